@@ -1,0 +1,48 @@
+/* Delimited text: read whole, read as a stream, and written. The path "-" is the standard stream.
+ */
+#ifndef MDN_CSV_H
+#define MDN_CSV_H
+
+#include "status.h"
+#include "types.h"
+
+MDN_BEGIN_DECLS
+
+/** Reads a whole file, plain or gzip. The options of the group "reading" override detection. */
+MDN_API mdn_status mdn_dataset_read_csv(const char *path, const mdn_options *options,
+                                        mdn_dataset **out);
+
+/**
+ * Opens a file to read in pieces, in constant memory. With a `model`, its columns are read with the
+ * kinds and formats that it was trained on; it may be NULL.
+ */
+MDN_API mdn_status mdn_reader_open(const char *path, const mdn_model *model,
+                                   const mdn_options *options, mdn_reader **out);
+MDN_API void mdn_reader_free(mdn_reader *reader);
+
+/**
+ * Reads up to `max_rows` further rows. `*rows` belongs to the reader, is valid until the next call,
+ * and is NULL at the end of the file. Each notice appears once, on the piece that caused it.
+ */
+MDN_API mdn_status mdn_reader_next(mdn_reader *reader, size_t max_rows, const mdn_dataset **rows);
+
+/** Starts a comma-separated file. Text is escaped and cannot become a spreadsheet formula. */
+MDN_API mdn_status mdn_writer_open(const char *path, const char *const *names, size_t n_columns,
+                                   const mdn_options *options, mdn_writer **out);
+
+/**
+ * Writes `n_rows` rows: first the cells of the columns `kept[0..n_kept)` of the reader's current
+ * piece as they were typed, then a row of `values` for the remaining columns. NaN is an empty cell.
+ * `reader` may be NULL when `n_kept` is 0.
+ */
+MDN_API mdn_status mdn_writer_write(mdn_writer *writer, const mdn_reader *reader,
+                                    const size_t *kept, size_t n_kept, const double *values,
+                                    size_t n_rows);
+
+/** Flushes the file and reports any failure to write it. */
+MDN_API mdn_status mdn_writer_finish(mdn_writer *writer);
+MDN_API void mdn_writer_free(mdn_writer *writer);
+
+MDN_END_DECLS
+
+#endif

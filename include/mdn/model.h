@@ -1,0 +1,85 @@
+/* A trained model: what it reads, what it predicts, and its parameters. */
+#ifndef MDN_MODEL_H
+#define MDN_MODEL_H
+
+#include "status.h"
+#include "types.h"
+
+MDN_BEGIN_DECLS
+
+MDN_API void mdn_model_free(mdn_model *model);
+
+MDN_API size_t mdn_model_n_inputs(const mdn_model *model);
+MDN_API size_t mdn_model_n_targets(const mdn_model *model);
+MDN_API size_t mdn_model_n_members(const mdn_model *model);
+
+/** The name of an input or a target, or NULL past the last. */
+MDN_API const char *mdn_model_input_name(const mdn_model *model, size_t input);
+MDN_API const char *mdn_model_target_name(const mdn_model *model, size_t target);
+MDN_API mdn_status mdn_model_input_kind(const mdn_model *model, size_t input, mdn_kind *kind);
+
+/** The value that stands for `level` in `x`. Rare and unseen levels share one code. */
+MDN_API mdn_status mdn_model_level_code(const mdn_model *model, size_t input, const char *level,
+                                        double *code);
+
+/** What fitting decided for the user, one notice at a time; NULL past the last. Not saved. */
+MDN_API const char *mdn_model_notice(const mdn_model *model, size_t index);
+
+/** Makes room for the answers to `max_rows` rows, with all the scratch space that they need. */
+MDN_API mdn_status mdn_distribution_new(const mdn_model *model, size_t max_rows,
+                                        mdn_distribution **out);
+
+/**
+ * Sets `answer` to p(y|x) for each row of x[n_rows][n_inputs], whose columns are in the order of
+ * mdn_model_input_name(). With one thread it makes no allocation, lock or system call. A row's
+ * answer does not depend on the other rows.
+ */
+MDN_API mdn_status mdn_predict(const mdn_model *model, const double *x, size_t n_rows,
+                               size_t n_inputs, mdn_distribution *answer);
+
+/** mdn_predict() for an array of any layout. */
+MDN_API mdn_status mdn_predict_strided(const mdn_model *model, const void *x, mdn_type type,
+                                       size_t n_rows, size_t n_inputs, ptrdiff_t row_stride,
+                                       ptrdiff_t column_stride, mdn_distribution *answer);
+
+/** mdn_predict() for every row of a table, with columns and levels matched by name. */
+MDN_API mdn_status mdn_predict_dataset(const mdn_model *model, const mdn_dataset *data,
+                                       mdn_distribution *answer);
+
+/** Writes y[n_rows][n_targets]: the table's values of the model's targets. */
+MDN_API mdn_status mdn_model_targets(const mdn_model *model, const mdn_dataset *data, double *y,
+                                     size_t capacity);
+
+/**
+ * Calibrates intervals and regions by split conformal prediction, on rows that training never saw.
+ */
+MDN_API mdn_status mdn_model_calibrate(mdn_model *model, const mdn_dataset *data,
+                                       const mdn_options *options);
+
+/**
+ * Joins models that share an encoder into one mixture. `weights` holds one positive share for each
+ * model, or is NULL for equal shares.
+ */
+MDN_API mdn_status mdn_model_pool(const mdn_model *const *models, const double *weights,
+                                  size_t n_models, mdn_model **out);
+
+/**
+ * The parameters of all members as one vector: each member's trained tensors in the order of
+ * docs/file-format.md, weights as [out, in]. Setting them drops the calibration.
+ */
+MDN_API size_t mdn_model_n_params(const mdn_model *model);
+MDN_API mdn_status mdn_model_get_params(const mdn_model *model, float *params, size_t capacity);
+MDN_API mdn_status mdn_model_set_params(mdn_model *model, const float *params, size_t count);
+
+/**
+ * Writes a member's mean training and validation loss for each epoch, in standardised units.
+ * `*n_epochs` is their count and `*best_epoch`, from 1, the epoch whose weights were kept. With a
+ * `capacity` of 0 it only counts. Without validation rows, those losses are NaN.
+ */
+MDN_API mdn_status mdn_model_history(const mdn_model *model, size_t member, double *training,
+                                     double *validation, size_t capacity, size_t *n_epochs,
+                                     size_t *best_epoch);
+
+MDN_END_DECLS
+
+#endif

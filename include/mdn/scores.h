@@ -1,0 +1,40 @@
+/* How well a model predicts a table, gathered in one call or piece by piece. */
+#ifndef MDN_SCORES_H
+#define MDN_SCORES_H
+
+#include "status.h"
+#include "types.h"
+
+MDN_BEGIN_DECLS
+
+/** Starts with no rows. `model` must outlive the scores. Reads the option `threads`. */
+MDN_API mdn_status mdn_scores_new(const mdn_model *model, const mdn_options *options,
+                                  mdn_scores **out);
+MDN_API void mdn_scores_free(mdn_scores *scores);
+
+/** Adds the rows of a table. */
+MDN_API mdn_status mdn_scores_add(mdn_scores *scores, const mdn_dataset *data);
+
+/**
+ * The name of a score, or NULL past the last: "rows", "nll", "nll_standardized", "rmse", "mae",
+ * "crps", and "coverage_L" and "width_L" for L of 50, 90 and 99.
+ */
+MDN_API const char *mdn_score_name(size_t index);
+
+/** A score of the target so named, or of all if `target` is NULL. NaN if no row bears on it. */
+MDN_API mdn_status mdn_scores_get(const mdn_scores *scores, const char *name, const char *target,
+                                  double *value);
+
+/**
+ * Writes the share of rows whose CDF value falls in each of `n_bins` equal bins; `n_bins` divides
+ * 100. A calibrated model gives equal shares.
+ */
+MDN_API mdn_status mdn_scores_pit(const mdn_scores *scores, size_t target, double *shares,
+                                  size_t n_bins);
+
+/** Rows that were left out and why, one notice at a time; NULL past the last. */
+MDN_API const char *mdn_scores_notice(const mdn_scores *scores, size_t index);
+
+MDN_END_DECLS
+
+#endif

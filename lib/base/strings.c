@@ -1,0 +1,56 @@
+#include "base/strings.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+/* Takes `text`, which is NULL if it could not be made. */
+static mdn_status adopt(mdn_strings *list, char *text)
+{
+    if (!text)
+        return mdn_fail_memory();
+    if (list->count == list->capacity) {
+        size_t capacity = mdn_max(4, 2 * list->capacity);
+        char **items = mdn_resize(list->items, capacity, sizeof *items);
+        if (!items) {
+            free(text);
+            return MDN_ERR_MEMORY;
+        }
+        list->items = items;
+        list->capacity = capacity;
+    }
+    list->items[list->count++] = text;
+    return MDN_OK;
+}
+
+mdn_status mdn_strings_add(mdn_strings *list, const char *text, size_t length)
+{
+    return adopt(list, mdn_copy_text(text, length));
+}
+
+mdn_status mdn_strings_printf(mdn_strings *list, const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return adopt(list, length < 0 ? NULL : text);
+}
+
+mdn_status mdn_strings_extend(mdn_strings *list, const mdn_strings *more)
+{
+    for (size_t i = 0; i < more->count; i++)
+        MDN_TRY(mdn_strings_add(list, more->items[i], strlen(more->items[i])));
+    return MDN_OK;
+}
+
+void mdn_strings_clear(mdn_strings *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        free(list->items[i]);
+    free(list->items);
+    *list = (mdn_strings){0};
+}

@@ -1,0 +1,6 @@
+#include "mdn/status.h"
+
+const char *mdn_version(void)
+{
+    return MDN_VERSION;
+}

@@ -1,0 +1,8 @@
+#include "kernels/vector/vector.h"
+
+#define QUOTE(x) #x
+#define SPELL(x) QUOTE(x)
+#define ENTRY(result, name, parameters) .name = MDN_KERNEL(name),
+
+const mdn_kernels MDN_KERNEL(table) = {
+    .name = SPELL(MDN_ISA), .lanes = MDN_LANES, MDN_KERNELS(ENTRY)};

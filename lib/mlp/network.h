@@ -1,0 +1,54 @@
+/* A network's shape, and where its parameters lie in one flat vector. */
+#ifndef MDN_MLP_NETWORK_H
+#define MDN_MLP_NETWORK_H
+
+#include "kernels/kernels.h"
+#include "options/options.h"
+#include "tensor/view.h"
+
+/* A matrix [n_in + 1][stride] at `offset`: a row for each input, then the biases. */
+typedef struct mdn_layer {
+    size_t n_in, n_out, stride, offset;
+} mdn_layer;
+
+typedef struct mdn_network {
+    const mdn_kernels *kernels;
+    size_t n_features, n_continuous; /* The continuous features come first. */
+    size_t n_ramps, n_waves;         /* Added for each continuous feature. */
+    mdn_activation activation;
+    size_t n_layers; /* The hidden layers and the output layer. */
+    mdn_layer layers[MDN_MAX_HIDDEN_LAYERS + 1];
+    size_t waves_offset, ramps_offset;
+    size_t n_trained; /* The leading floats of `params` that training changes, padding included. */
+    size_t n_floats;
+    float *params; /* Padding is zero. */
+} mdn_network;
+
+/* Lays out the network that `recipe` describes, and checks the limits. Allocates nothing. */
+mdn_status mdn_network_plan(const mdn_options *recipe, size_t n_features, size_t n_continuous,
+                            size_t n_outputs, mdn_network *network);
+
+/* Gives a planned network parameters, all zero. free() releases them. */
+mdn_status mdn_network_allocate(mdn_network *network);
+
+/* A tensor as the model file has it: "layers.0.weight" is [out, in], "layers.0.bias" is [out]. */
+typedef struct mdn_tensor {
+    char name[32];
+    size_t rank; /* 1 for a vector, whose view has one row. */
+    bool trained;
+    mdn_view view;
+} mdn_tensor;
+
+/*
+ * Describes tensor `index` within `floats`: the parameters, a gradient, or NULL for its shape
+ * alone. Returns false past the last.
+ */
+bool mdn_network_tensor(const mdn_network *network, float *floats, size_t index,
+                        mdn_tensor *tensor);
+
+/* The trained tensors end to end, without padding: the vector that users see. */
+size_t mdn_network_n_params(const mdn_network *network);
+void mdn_network_export(const mdn_network *network, const float *floats, float *params);
+void mdn_network_import(const mdn_network *network, const float *params, float *floats);
+
+#endif

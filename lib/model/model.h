@@ -1,0 +1,58 @@
+/* The fields behind mdn_model. */
+#ifndef MDN_MODEL_MODEL_H
+#define MDN_MODEL_MODEL_H
+
+#include "data/encoder.h"
+#include "mdn/model.h"
+#include "mlp/network.h"
+
+typedef struct mdn_epoch_losses {
+    double training, validation; /* The second is NaN without validation rows. */
+} mdn_epoch_losses;
+
+typedef struct mdn_history {
+    mdn_epoch_losses *epochs;
+    size_t n_epochs;
+    size_t best_epoch; /* From 1; 0 before any. */
+} mdn_history;
+
+typedef struct mdn_member {
+    mdn_options *recipe; /* With every choice of the preset made. */
+    mdn_network network;
+    mdn_head head;
+    double weight; /* Its share of the pooled mixture; the shares sum to 1. */
+    mdn_history history;
+} mdn_member;
+
+/* What mdn_fit() leaves for its caller; it is not saved. */
+typedef struct mdn_fit_record {
+    size_t n_rows, n_train, n_validation, n_test; /* All 0 unless a fit made the model. */
+    uint32_t *test_rows;
+    double epoch_ms, seconds;
+} mdn_fit_record;
+
+struct mdn_model {
+    mdn_encoder *encoder;
+    size_t n_members;
+    mdn_member *members;
+    struct mdn_calibration *calibration; /* Or NULL. */
+    mdn_strings notices;
+    mdn_fit_record fit;
+};
+
+/* Makes a model with no members yet. It takes `encoder`, even on failure. */
+mdn_status mdn_model_create(mdn_encoder *encoder, mdn_model **out);
+
+/*
+ * Appends the member that `recipe` describes, with zero parameters and a weight of 1. Pointers to
+ * earlier members do not survive this.
+ */
+mdn_status mdn_model_add_member(mdn_model *model, const mdn_options *recipe);
+
+/* Drops the members whose weight is 0, and scales the others' weights to sum to 1. */
+void mdn_model_settle_weights(mdn_model *model);
+
+/* For whoever changes the parameters. */
+void mdn_model_drop_calibration(mdn_model *model);
+
+#endif

@@ -1,0 +1,60 @@
+/* The fields behind mdn_options, expanded from options.def. */
+#ifndef MDN_OPTIONS_OPTIONS_H
+#define MDN_OPTIONS_OPTIONS_H
+
+#include <stdbool.h>
+
+#include "base/limits.h"
+#include "base/strings.h"
+#include "mdn/options.h"
+
+typedef struct mdn_widths {
+    size_t count;
+    size_t width[MDN_MAX_HIDDEN_LAYERS];
+} mdn_widths;
+
+/* The indices of choices, in the order of options.def. */
+enum { MDN_PRESET_DEFAULT, MDN_PRESET_CLASSIC, MDN_PRESET_BEST };
+enum { MDN_ADAM, MDN_SOAP };
+enum { MDN_SCHEDULE_CONSTANT, MDN_SCHEDULE_COSINE };
+enum { MDN_SPLIT_RANDOM, MDN_SPLIT_ORDERED };
+
+struct mdn_options {
+#define INT(name, ...) size_t name;
+#define REAL(name, ...) double name;
+#define CHOICE(name, ...) size_t name;
+#define TEXT(name, ...) const char *name;
+#define NAMES(name, ...) mdn_strings name;
+#define WIDTHS(name, ...) mdn_widths name;
+#include "options/expand.h"
+
+    /* The text that each option was given, or NULL. */
+    struct {
+#define ANY(name, ...) char *name;
+#include "options/expand.h"
+    } given;
+};
+
+/* What a preset does: sets a number, choice or list of widths unless the user has. */
+#define MDN_SUGGEST(options, name, ...)      \
+    do {                                     \
+        if (!(options)->given.name)          \
+            (options)->name = (__VA_ARGS__); \
+    } while (0)
+
+/* `options`, or the defaults if it is NULL. */
+const mdn_options *mdn_options_or_defaults(const mdn_options *options);
+
+/* A deep copy, suggestions included. */
+mdn_status mdn_options_copy(const mdn_options *options, mdn_options **out);
+
+/* Gives `options` every value that `more`, which may be NULL, was given. */
+mdn_status mdn_options_merge(mdn_options *options, const mdn_options *more);
+
+/*
+ * Lists name, value, name, value for the groups "network" and "training", given or not. This is a
+ * model's record of how it was made; mdn_options_set() reads each pair back.
+ */
+mdn_status mdn_options_record(const mdn_options *options, mdn_strings *pairs);
+
+#endif

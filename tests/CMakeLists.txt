@@ -1,0 +1,18 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(mdn_test_support STATIC ${support_sources})
+target_include_directories(mdn_test_support PUBLIC . ../lib)
+target_compile_definitions(mdn_test_support PUBLIC MDN_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(mdn_test_support PUBLIC mdn_static PkgConfig::CMOCKA PkgConfig::MDN_DEPS m)
+
+# Each FOLDER/test_NAME.c is a program, and the test FOLDER_NAME.
+file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
+foreach(source ${programs})
+  string(REGEX REPLACE "(.*)/test_(.*)\\.c" "\\1_\\2" name ${source})
+  add_executable(test_${name} ${source})
+  target_link_libraries(test_${name} PRIVATE mdn_test_support)
+  add_test(NAME ${name} COMMAND test_${name})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
