@@ -1,0 +1,39 @@
+#include "mixture/ranges.h"
+
+#include "base/memory.h"
+#include "base/team.h"
+
+/* Starting and joining a thread takes about 40 microseconds. */
+static const double least_ns_for_a_thread = 100e3;
+
+/* Short enough that threads end together, long enough that claiming a range costs nothing. */
+static const double range_ns = 25e3;
+
+typedef struct split {
+    size_t n_items, length;
+    mdn_range_task *task;
+    void *context;
+} split;
+
+static void run_range(void *context, size_t index, size_t thread)
+{
+    const split *work = context;
+    size_t first = index * work->length;
+    work->task(work->context,
+               (mdn_range){first, mdn_min(work->length, work->n_items - first), thread});
+}
+
+void mdn_for_ranges(size_t n_threads, size_t n_items, size_t granule, double item_ns,
+                    mdn_range_task *task, void *context)
+{
+    double deserved = n_items * item_ns / least_ns_for_a_thread;
+    if (deserved < n_threads)
+        n_threads = (size_t)deserved;
+    if (n_threads > 1) {
+        split work = {n_items, mdn_round_up((size_t)(range_ns / item_ns) + 1, granule), task,
+                      context};
+        mdn_parallel(n_threads, mdn_divide_up(n_items, work.length), run_range, &work);
+    } else if (n_items > 0) {
+        task(context, (mdn_range){0, n_items, 0});
+    }
+}
