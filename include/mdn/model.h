@@ -18,7 +18,11 @@ MDN_API const char *mdn_model_input_name(const mdn_model *model, size_t input);
 MDN_API const char *mdn_model_target_name(const mdn_model *model, size_t target);
 MDN_API mdn_status mdn_model_input_kind(const mdn_model *model, size_t input, mdn_kind *kind);
 
-/** The value that stands for `level` in `x`. Rare and unseen levels share one code. */
+/**
+ * The value that stands for a category's `level` in `x`. Rare and unseen levels share one code, and
+ * NaN is a missing value. A column of numbers that the option `categorical` named needs no codes:
+ * each number stands for itself.
+ */
 MDN_API mdn_status mdn_model_level_code(const mdn_model *model, size_t input, const char *level,
                                         double *code);
 
@@ -46,7 +50,10 @@ MDN_API mdn_status mdn_predict_strided(const mdn_model *model, const void *x, md
 MDN_API mdn_status mdn_predict_dataset(const mdn_model *model, const mdn_dataset *data,
                                        mdn_distribution *answer);
 
-/** Writes y[n_rows][n_targets]: the table's values of the model's targets. */
+/**
+ * Writes y[n_rows][n_targets]: the table's values of the model's targets, NaN where missing. An
+ * infinity or a value outside the model's bounds is MDN_ERR_DATA.
+ */
 MDN_API mdn_status mdn_model_targets(const mdn_model *model, const mdn_dataset *data, double *y,
                                      size_t capacity);
 
@@ -58,7 +65,8 @@ MDN_API mdn_status mdn_model_calibrate(mdn_model *model, const mdn_dataset *data
 
 /**
  * Joins models that share an encoder into one mixture. `weights` holds one positive share for each
- * model, or is NULL for equal shares.
+ * model, or is NULL for equal shares. The result is a copy, without calibration. Models with other
+ * columns, scaling or kind of covariance are MDN_ERR_ARGUMENT.
  */
 MDN_API mdn_status mdn_model_pool(const mdn_model *const *models, const double *weights,
                                   size_t n_models, mdn_model **out);

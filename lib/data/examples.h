@@ -11,6 +11,7 @@
  */
 typedef struct mdn_examples {
     size_t n_rows, stride;
+    size_t n_unanswered; /* Rows left out for a gap in a column where training had none. */
     bool weighted, censored;
     bool plain; /* Whether a packed row is its features already, with nothing to expand or hide. */
     float *rows;
@@ -18,7 +19,8 @@ typedef struct mdn_examples {
 
 /*
  * Encodes the given rows in that order, or for a NULL `rows` every usable row. Columns are matched
- * by name. Weights are as the user gave them, but for one common factor that keeps them in range.
+ * by name. Weights are as the user gave them, but for one common factor that gives them a mean of
+ * 1; a table without the weight column is unweighted. After a failure there is nothing to clear.
  */
 mdn_status mdn_examples_encode(const mdn_encoder *encoder, const mdn_dataset *data,
                                const uint32_t *rows, size_t n_rows, mdn_examples *examples);

@@ -49,8 +49,15 @@ mdn_status mdn_model_create(mdn_encoder *encoder, mdn_model **out);
  */
 mdn_status mdn_model_add_member(mdn_model *model, const mdn_options *recipe);
 
+/* What mdn_model_add_member() would make, checked against the limits, with no allocation. */
+mdn_status mdn_model_plan_member(const mdn_model *model, const mdn_options *recipe,
+                                 mdn_member *member);
+
 /* Drops the members whose weight is 0, and scales the others' weights to sum to 1. */
 void mdn_model_settle_weights(mdn_model *model);
+
+/* Ends a constructor: gives `model` to `*out`, or frees it if `status` is a failure. */
+mdn_status mdn_model_deliver(mdn_status status, mdn_model *model, mdn_model **out);
 
 /* For whoever changes the parameters. */
 void mdn_model_drop_calibration(mdn_model *model);

@@ -1,0 +1,172 @@
+#include "data/binding.h"
+
+#include <float.h>
+#include <stdio.h>
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "data/names.h"
+
+mdn_status mdn_fail_cell(const mdn_dataset *data, size_t row, const char *column, double value,
+                         const char *expected)
+{
+    char text[MDN_NUMBER_SIZE];
+    mdn_format_number(value, text);
+    return mdn_fail(MDN_ERR_DATA, "%s: row %zu, column \"%s\" is %s, expected %s",
+                    data ? mdn_dataset_source(data) : "x", (data ? data->first_row : 0) + row + 1,
+                    column, isinf(value) ? "infinite" : text, expected);
+}
+
+/* A column with no values has no kind to speak of. */
+static mdn_status check_kind(const mdn_dataset *data, const mdn_column *column, mdn_kind kind)
+{
+    static const char *const kinds[] = {"numbers", "text", "dates"};
+    for (size_t row = 0; column->kind != kind && row < data->n_rows; row++)
+        if (!isnan(column->values[row]))
+            return mdn_fail(MDN_ERR_DATA, "%s: column \"%s\" holds %s, expected %s",
+                            mdn_dataset_source(data), column->name, kinds[column->kind],
+                            kinds[kind]);
+    return MDN_OK;
+}
+
+static mdn_status bind_input(const mdn_input *input, const mdn_dataset *data,
+                             const mdn_column *column, mdn_bound_input *bound)
+{
+    MDN_TRY(mdn_column_check(column));
+    bound->values = column->values;
+    if (!input->categorical)
+        return check_kind(data, column, input->field.kind);
+    if (column->kind != MDN_CATEGORY)
+        return MDN_OK;
+    bound->codes = mdn_alloc(column->levels.count, sizeof *bound->codes);
+    if (!bound->codes)
+        return MDN_ERR_MEMORY;
+    for (size_t i = 0; i < column->levels.count; i++)
+        bound->codes[i] = (uint32_t)mdn_input_text_code(input, column->levels.items[i]);
+    return MDN_OK;
+}
+
+/* `owners` names the input that has taken each column. */
+static mdn_status bind_inputs(mdn_binding *binding, const mdn_names *names, const char **owners)
+{
+    const mdn_dataset *data = binding->data;
+    for (size_t i = 0, c; i < binding->encoder->n_inputs; i++) {
+        const mdn_input *input = &binding->encoder->inputs[i];
+        MDN_TRY(mdn_names_find(names, input->field.name, &c));
+        if (owners[c])
+            return mdn_fail(MDN_ERR_DATA,
+                            "%s: the inputs \"%s\" and \"%s\" both fit column \"%s\", expected a "
+                            "column for each",
+                            mdn_dataset_source(data), owners[c], input->field.name,
+                            data->columns[c].name);
+        owners[c] = input->field.name;
+        MDN_TRY(bind_input(input, data, &data->columns[c], &binding->inputs[i]));
+    }
+    return MDN_OK;
+}
+
+mdn_status mdn_binding_make(const mdn_encoder *encoder, const mdn_dataset *data,
+                            mdn_binding *binding)
+{
+    *binding = (mdn_binding){encoder, data, mdn_alloc(encoder->n_inputs, sizeof *binding->inputs)};
+    const char **owners = mdn_alloc(data->n_columns, sizeof *owners);
+    mdn_names *names = NULL;
+    mdn_status status = binding->inputs && owners ? mdn_names_new(data, &names) : MDN_ERR_MEMORY;
+    if (status == MDN_OK)
+        status = bind_inputs(binding, names, owners);
+    if (status != MDN_OK)
+        mdn_binding_clear(binding);
+    mdn_names_free(names);
+    free(owners);
+    return status;
+}
+
+void mdn_binding_clear(mdn_binding *binding)
+{
+    for (size_t i = 0; binding->inputs && i < binding->encoder->n_inputs; i++)
+        free(binding->inputs[i].codes);
+    free(binding->inputs);
+    binding->inputs = NULL;
+}
+
+static mdn_status find_values(const mdn_dataset *data, const mdn_names *names,
+                              const mdn_field *field, bool required, const double **values)
+{
+    size_t c = MDN_NOT_FOUND;
+    if (field->name)
+        MDN_TRY((required ? mdn_names_find : mdn_names_match)(names, field->name, &c));
+    if (c == MDN_NOT_FOUND)
+        return MDN_OK;
+    *values = data->columns[c].values;
+    MDN_TRY(mdn_column_check(&data->columns[c]));
+    return check_kind(data, &data->columns[c], field->kind);
+}
+
+static mdn_status find_outcomes(const mdn_encoder *encoder, const mdn_dataset *data,
+                                const mdn_names *names, mdn_outcomes *outcomes)
+{
+    for (size_t t = 0; t < encoder->n_targets; t++)
+        MDN_TRY(find_values(data, names, &encoder->targets[t], true, &outcomes->targets[t]));
+    MDN_TRY(find_values(data, names, &encoder->weight, false, &outcomes->weights));
+    return find_values(data, names, &encoder->event, false, &outcomes->events);
+}
+
+static mdn_status check_target(const mdn_encoder *encoder, const mdn_dataset *data, size_t target,
+                               const double *y)
+{
+    double low = fmax(encoder->lower, -DBL_MAX), high = fmin(encoder->upper, DBL_MAX);
+    for (size_t row = 0; y && row < data->n_rows; row++) {
+        if (!(y[row] < low || y[row] > high))
+            continue;
+        char bound[MDN_NUMBER_SIZE], expected[2 * MDN_NUMBER_SIZE + 8] = "a finite number";
+        mdn_format_number(y[row] < low ? low : high, bound);
+        if (isfinite(y[row]))
+            snprintf(expected, sizeof expected, "at %s bound, %s",
+                     y[row] < low ? "least the lower" : "most the upper", bound);
+        return mdn_fail_cell(data, row, encoder->targets[target].name, y[row], expected);
+    }
+    return MDN_OK;
+}
+
+static mdn_status check_outcomes(const mdn_encoder *encoder, const mdn_dataset *data,
+                                 const mdn_outcomes *outcomes)
+{
+    for (size_t t = 0; t < encoder->n_targets; t++)
+        MDN_TRY(check_target(encoder, data, t, outcomes->targets[t]));
+    const double *weights = outcomes->weights, *events = outcomes->events;
+    for (size_t row = 0; weights && row < data->n_rows; row++)
+        if (weights[row] < 0 || isinf(weights[row]))
+            return mdn_fail_cell(data, row, encoder->weight.name, weights[row],
+                                 "a finite weight of 0 or more");
+    for (size_t row = 0; events && row < data->n_rows; row++)
+        if (events[row] != 0 && fabs(events[row]) != 1 && !isnan(events[row]))
+            return mdn_fail_cell(data, row, encoder->event.name, events[row],
+                                 "1 (observed), 0 (right-censored) or -1 (left-censored)");
+    return MDN_OK;
+}
+
+mdn_status mdn_outcomes_find(const mdn_encoder *encoder, const mdn_dataset *data,
+                             mdn_outcomes *outcomes)
+{
+    *outcomes = (mdn_outcomes){
+        .n_targets = encoder->n_targets, .lower = encoder->lower, .upper = encoder->upper};
+    mdn_names *names;
+    MDN_TRY(mdn_names_new(data, &names));
+    mdn_status status = find_outcomes(encoder, data, names, outcomes);
+    mdn_names_free(names);
+    return status == MDN_OK ? check_outcomes(encoder, data, outcomes) : status;
+}
+
+mdn_status mdn_outcomes_rows(const mdn_outcomes *outcomes, const mdn_dataset *data, uint32_t **rows,
+                             size_t *n_rows)
+{
+    uint32_t *list = *rows = mdn_alloc(data->n_rows, sizeof *list);
+    if (!list)
+        return MDN_ERR_MEMORY;
+    size_t count = 0;
+    for (size_t row = 0; row < data->n_rows; row++)
+        if (mdn_outcomes_usable(outcomes, row))
+            list[count++] = (uint32_t)row;
+    *n_rows = count;
+    return MDN_OK;
+}
