@@ -13,6 +13,7 @@
 typedef struct mdn_kernels {
     const char *name;
     size_t lanes; /* Floats in a vector. */
+    bool tuned;   /* False for the baseline, which a CPU may well outdo. */
 #define MDN_FIELD(result, name, parameters) result(*name) parameters;
     MDN_KERNELS(MDN_FIELD)
 #undef MDN_FIELD

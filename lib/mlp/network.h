@@ -9,6 +9,8 @@
 /* A matrix [n_in + 1][stride] at `offset`: a row for each input, then the biases. */
 typedef struct mdn_layer {
     size_t n_in, n_out, stride, offset;
+    size_t values_stride; /* Between the rows of its outputs. */
+    size_t values_offset; /* The floats of one row's values before its outputs. */
 } mdn_layer;
 
 typedef struct mdn_network {
@@ -21,12 +23,25 @@ typedef struct mdn_network {
     size_t waves_offset, ramps_offset;
     size_t n_trained; /* The leading floats of `params` that training changes, padding included. */
     size_t n_floats;
-    float *params; /* Padding is zero. */
+    size_t embedded_stride; /* Between the rows of features with their ramps and waves, or 0. */
+    size_t n_values;        /* The floats of one row's values in all layers. */
+    float *params;          /* Padding is zero. */
 } mdn_network;
 
 /* Lays out the network that `recipe` describes, and checks the limits. Allocates nothing. */
 mdn_status mdn_network_plan(const mdn_options *recipe, size_t n_features, size_t n_continuous,
                             size_t n_outputs, mdn_network *network);
+
+static inline const mdn_layer *mdn_network_output(const mdn_network *network)
+{
+    return &network->layers[network->n_layers - 1];
+}
+
+/* A table of offsets starts this many floats after its gains. */
+static inline size_t mdn_network_table_floats(const mdn_network *network, size_t n_each)
+{
+    return mdn_padded(network->n_continuous * n_each);
+}
 
 /* Gives a planned network parameters, all zero. free() releases them. */
 mdn_status mdn_network_allocate(mdn_network *network);

@@ -5,4 +5,4 @@
 #define ENTRY(result, name, parameters) .name = MDN_KERNEL(name),
 
 const mdn_kernels MDN_KERNEL(table) = {
-    .name = SPELL(MDN_ISA), .lanes = MDN_LANES, MDN_KERNELS(ENTRY)};
+    .name = SPELL(MDN_ISA), .lanes = MDN_LANES, .tuned = MDN_FUSED, MDN_KERNELS(ENTRY)};

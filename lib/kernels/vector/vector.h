@@ -46,6 +46,12 @@ typedef uint64_t vul MDN_VECTOR;
 #define MDN_REGISTERS 32
 #endif
 
+#if defined(__FMA__) || defined(__aarch64__)
+#define MDN_FUSED 1
+#else
+#define MDN_FUSED 0
+#endif
+
 /* Runs `expression`, a function of the lane i, in each lane; compilers vectorise it. */
 #define MDN_EACH_LANE(V, expression)                             \
     __extension__({                                              \
@@ -121,7 +127,7 @@ MDN_INLINE vf vf_fma(vf a, vf b, vf c)
 {
 #if defined(__FMA__)
     return MDN_X86(fmadd_ps)(a, b, c);
-#elif defined(__aarch64__)
+#elif MDN_FUSED
     return MDN_EACH_LANE(vf, __builtin_fmaf(a[i], b[i], c[i]));
 #else
     return a * b + c;

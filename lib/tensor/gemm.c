@@ -1,0 +1,46 @@
+#include "tensor/gemm.h"
+
+#include <cblas.h>
+#include <pthread.h>
+
+#include "tensor/blas.h"
+
+static pthread_mutex_t serial_blas = PTHREAD_MUTEX_INITIALIZER;
+
+void mdn_blas_enter(void)
+{
+    if (openblas_get_parallel() == 0)
+        pthread_mutex_lock(&serial_blas);
+}
+
+void mdn_blas_leave(void)
+{
+    if (openblas_get_parallel() == 0)
+        pthread_mutex_unlock(&serial_blas);
+}
+
+void mdn_gemm(const mdn_kernels *kernels, const mdn_product *product)
+{
+    const mdn_product *p = product;
+    if (kernels->tuned || p->m * p->n * p->k < 32768) {
+        kernels->gemm(p);
+        return;
+    }
+    /* With k = 0 the kernel only starts and finishes the sums. */
+    mdn_product edge = *p;
+    edge.k = 0;
+    edge.finish = MDN_FINISH_STORE;
+    kernels->gemm(&edge);
+
+    mdn_blas_enter();
+    cblas_sgemm(CblasRowMajor, p->a_transposed ? CblasTrans : CblasNoTrans,
+                p->b_transposed ? CblasTrans : CblasNoTrans, (blasint)p->m, (blasint)p->n,
+                (blasint)p->k, 1, p->a, (blasint)p->a_stride, p->b, (blasint)p->b_stride, 1, p->c,
+                (blasint)p->c_stride);
+    mdn_blas_leave();
+
+    edge.start = p->c;
+    edge.start_stride = p->c_stride;
+    edge.finish = p->finish;
+    kernels->gemm(&edge);
+}
