@@ -1,4 +1,6 @@
-/* Delimited text: read whole, read as a stream, and written. The path "-" is the standard stream.
+/*
+ * Delimited text: read whole, read as a stream, and written. The path "-" is the standard stream.
+ * docs/tables.md describes what is detected, the options that override it, and the limits.
  */
 #ifndef MDN_CSV_H
 #define MDN_CSV_H
@@ -8,7 +10,13 @@
 
 MDN_BEGIN_DECLS
 
-/** Reads a whole file, plain or gzip. The options of the group "reading" override detection. */
+/**
+ * Reads a whole file, plain or gzip, into 8 bytes for each cell. The options of the group "reading"
+ * override detection, `categorical` keeps columns as text, and `threads` never changes the result.
+ *
+ * Errors: MDN_ERR_IO, MDN_ERR_LIMIT, or MDN_ERR_DATA for a malformed or ambiguous table. A fault
+ * within one column, such as a word among numbers, is an error only for calls that use that column.
+ */
 MDN_API mdn_status mdn_dataset_read_csv(const char *path, const mdn_options *options,
                                         mdn_dataset **out);
 
@@ -23,6 +31,10 @@ MDN_API void mdn_reader_free(mdn_reader *reader);
 /**
  * Reads up to `max_rows` further rows. `*rows` belongs to the reader, is valid until the next call,
  * and is NULL at the end of the file. Each notice appears once, on the piece that caused it.
+ *
+ * A piece may be short before the end, since it holds about 1 MiB of text at most. Only a
+ * `max_rows` of SIZE_MAX reads all that is left. The codes of a category's levels hold for one
+ * piece. After a failure, every further call fails in the same way.
  */
 MDN_API mdn_status mdn_reader_next(mdn_reader *reader, size_t max_rows, const mdn_dataset **rows);
 
@@ -33,13 +45,17 @@ MDN_API mdn_status mdn_writer_open(const char *path, const char *const *names, s
 /**
  * Writes `n_rows` rows: first the cells of the columns `kept[0..n_kept)` of the reader's current
  * piece as they were typed, then a row of `values` for the remaining columns. NaN is an empty cell.
- * `reader` may be NULL when `n_kept` is 0.
+ * Numbers get the fewest digits that read back as the same double.
+ *
+ * `reader` may be NULL when `n_kept` is 0. Otherwise `n_rows` is the number of rows in its piece,
+ * which was not read with SIZE_MAX. A full disk or a closed pipe is MDN_ERR_IO, and raises no
+ * signal.
  */
 MDN_API mdn_status mdn_writer_write(mdn_writer *writer, const mdn_reader *reader,
                                     const size_t *kept, size_t n_kept, const double *values,
                                     size_t n_rows);
 
-/** Flushes the file and reports any failure to write it. */
+/** Closes the file and reports any failure to write it. */
 MDN_API mdn_status mdn_writer_finish(mdn_writer *writer);
 MDN_API void mdn_writer_free(mdn_writer *writer);
 

@@ -37,9 +37,8 @@ static unsigned lower_case(unsigned c)
 /* A copy of `name` in lower case, without surrounding spaces. NULL if memory runs out. */
 static char *fold(const char *name)
 {
-    const char *end = name + strlen(name);
-    mdn_trim(&name, &end);
-    char *copy = mdn_copy_text(name, (size_t)(end - name));
+    mdn_span text = mdn_trimmed(mdn_span_of(name));
+    char *copy = mdn_copy_text(text.first, mdn_length(text));
     for (unsigned char *at = (unsigned char *)copy; at && *at; at++) {
         if (*at >= 'A' && *at <= 'Z') {
             *at += 'a' - 'A';

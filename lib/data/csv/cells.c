@@ -1,0 +1,157 @@
+/* From one cell to one value of its column. */
+#include "base/memory.h"
+#include "data/csv/limits.h"
+#include "data/csv/reader.h"
+
+static bool is_listed_missing(const mdn_reader *reader, mdn_span text)
+{
+    for (size_t i = 0; i < reader->options->missing.count; i++)
+        if (mdn_span_is(text, reader->options->missing.items[i]))
+            return true;
+    return false;
+}
+
+mdn_value mdn_reader_value_of(const mdn_reader *reader, mdn_span text)
+{
+    return mdn_value_of(is_listed_missing(reader, text) ? (mdn_span){text.end, text.end} : text);
+}
+
+static bool is_missing_level(const mdn_reader *reader, mdn_span text)
+{
+    if (reader->options->given.missing)
+        return mdn_length(text) == 0 || is_listed_missing(reader, text);
+    return mdn_is_missing_word(text);
+}
+
+typedef enum verdict { FITS, UNSETTLED, STRAY, WRONG_UNIT, WRONG_STYLE, PROOF } verdict;
+
+static bool unit_fits(const mdn_field *field, const mdn_value *value)
+{
+    /* People leave out the currency here and there, and any unit on a zero. */
+    return mdn_span_is(value->unit, field->unit) ||
+           (mdn_length(value->unit) == 0 &&
+            (value->reading[0] == 0 || mdn_is_currency(mdn_span_of(field->unit))));
+}
+
+static verdict judge(const mdn_field *field, const mdn_column *column, const mdn_value *value,
+                     double *number)
+{
+    *number = NAN;
+    if (value->meaning == MDN_MEANS_NOTHING)
+        return FITS;
+    if (!field->has_kind)
+        return UNSETTLED;
+    if (value->meaning == MDN_MEANS_WORD ||
+        (value->meaning == MDN_MEANS_DATE) != (column->kind == MDN_DATE))
+        return STRAY;
+    bool needs_style = value->reading[0] != value->reading[1];
+    if (!field->has_unit || (needs_style && field->style == MDN_NO_STYLE))
+        return UNSETTLED;
+    if (!unit_fits(field, value))
+        return WRONG_UNIT;
+    *number = value->reading[needs_style ? field->style : 0];
+    if (isnan(*number))
+        return WRONG_STYLE;
+    bool is_news = column->problem && !field->style_is_sure && field->revised == MDN_NO_STYLE;
+    return is_news && mdn_proven_style(value) != MDN_NO_STYLE ? PROOF : FITS;
+}
+
+bool mdn_reader_try_cell(const mdn_reader *reader, size_t column, const mdn_cell *cell,
+                         double *number)
+{
+    const mdn_field *field = &reader->fields[column];
+    mdn_span text = cell->is_quoted ? mdn_trimmed(cell->text) : cell->text;
+    if (cell->has_escapes || cell->is_broken || mdn_length(text) > MDN_MAX_CELL_SIZE)
+        return false;
+    if (reader->piece->columns[column].kind != MDN_CATEGORY) {
+        mdn_value value = mdn_reader_value_of(reader, text);
+        return judge(field, &reader->piece->columns[column], &value, number) == FITS;
+    }
+    size_t code = mdn_dictionary_find(&field->levels, text.first, mdn_length(text));
+    *number = code == MDN_NOT_FOUND ? NAN : (double)code;
+    return code != MDN_NOT_FOUND || is_missing_level(reader, text);
+}
+
+/* Counts what a new level looks like, to see at the end whether the column was numbers after all.
+ */
+static void note_level(mdn_field *field, size_t code, size_t line, mdn_span text)
+{
+    mdn_value value = mdn_value_of(text);
+    if (mdn_is_typed(value.meaning) && mdn_length(value.unit) == 0) {
+        field->n_typed_levels++;
+    } else if (field->first_word_line == 0 && value.meaning != MDN_MEANS_NOTHING) {
+        field->first_word = code;
+        field->first_word_line = line;
+    }
+}
+
+static mdn_status learn_level(mdn_reader *reader, size_t line, size_t column, mdn_span text,
+                              double *number)
+{
+    mdn_field *field = &reader->fields[column];
+    size_t code, n_known = field->levels.words.count;
+    *number = NAN;
+    if (is_missing_level(reader, text))
+        return MDN_OK;
+    MDN_TRY(mdn_dictionary_add(&field->levels, text.first, mdn_length(text), &code));
+    *number = (double)code;
+    if (code < n_known)
+        return MDN_OK;
+    if (n_known == MDN_MAX_LEVELS)
+        return mdn_fail(MDN_ERR_LIMIT,
+                        "%s, line %zu, column \"%s\": past the limit of %d different texts",
+                        reader->name, line, reader->piece->columns[column].name, MDN_MAX_LEVELS);
+    field->level_bytes += mdn_length(text) + sizeof(char *);
+    if (reader->reads_all && !field->kind_is_given)
+        note_level(field, code, line, text);
+    return MDN_OK;
+}
+
+static mdn_status check_cell(const mdn_reader *reader, size_t line, size_t column,
+                             const mdn_cell *cell)
+{
+    const char *name = reader->piece->columns[column].name;
+    if (cell->is_broken)
+        return mdn_fail(
+            MDN_ERR_DATA,
+            "%s, line %zu, column \"%s\": a quote is not closed where its cell ends; if "
+            "quotes are only text here, set the option quote to none",
+            reader->name, line, name);
+    if (mdn_length(cell->text) > MDN_MAX_CELL_SIZE)
+        return mdn_fail(MDN_ERR_LIMIT,
+                        "%s, line %zu, column \"%s\": the cell is past the limit of %d MiB",
+                        reader->name, line, name, MDN_MAX_CELL_SIZE >> 20);
+    return MDN_OK;
+}
+
+mdn_status mdn_reader_learn_cell(mdn_reader *reader, const mdn_record *record, size_t column,
+                                 const mdn_cell *cell, double *number)
+{
+    mdn_field *field = &reader->fields[column];
+    const mdn_column *into = &reader->piece->columns[column];
+    MDN_TRY(check_cell(reader, record->line, column, cell));
+    mdn_span text = cell->text;
+    if (cell->has_escapes)
+        text = (mdn_span){reader->scratch, reader->scratch + mdn_unescape(cell, reader->scratch)};
+    text = mdn_trimmed(text);
+    if (into->kind == MDN_CATEGORY)
+        return learn_level(reader, record->line, column, text, number);
+
+    mdn_value value = mdn_reader_value_of(reader, text);
+    if (judge(field, into, &value, number) == UNSETTLED)
+        MDN_TRY(mdn_reader_survey(reader, record));
+    if (into->kind == MDN_CATEGORY)
+        return learn_level(reader, record->line, column, text, number);
+
+    verdict found = judge(field, into, &value, number);
+    if ((found == PROOF || found == WRONG_STYLE) && !field->style_is_sure &&
+        field->revised == MDN_NO_STYLE)
+        field->revised = mdn_proven_style(&value);
+    if (found == FITS || found == PROOF)
+        return MDN_OK;
+    if (found == WRONG_STYLE)
+        return mdn_flag_style(reader, column, record->line, text, false);
+    if (found == WRONG_UNIT)
+        return mdn_flag_unit(reader, column, record->line, text);
+    return mdn_flag_stray(reader, column, record->line, text, into->kind);
+}

@@ -1,0 +1,264 @@
+/* Tells titles, column names and units from data: they have words where the data has numbers. */
+#include "base/memory.h"
+#include "data/csv/layout.h"
+#include "data/csv/value.h"
+
+#define NO_ROW SIZE_MAX
+
+typedef struct column_votes {
+    unsigned char of[MDN_MEANS_WORD + 1];
+} column_votes;
+
+typedef struct evidence {
+    const mdn_sample *sample;
+    column_votes *columns; /* What the cells mean in the second half of the sample. */
+    size_t most_filled;
+    bool has_typed_column;
+} evidence;
+
+/* How one row compares with the columns of numbers and dates. */
+typedef struct likeness {
+    size_t n_alike, n_unlike;
+    size_t n_units; /* Among the unlike. */
+    bool starts_unlike;
+    size_t n_numbers, n_years, n_whole;
+    bool rises, counts; /* Its numbers do; the second by ones, from 0 or 1. */
+} likeness;
+
+static mdn_meaning meaning_of(const column_votes *votes)
+{
+    mdn_meaning best = MDN_MEANS_TRUTH;
+    for (mdn_meaning meaning = MDN_MEANS_NUMBER; meaning < MDN_MEANS_WORD; meaning++)
+        best = votes->of[meaning] > votes->of[best] ? meaning : best;
+    return votes->of[best] > 0 && votes->of[best] >= votes->of[MDN_MEANS_WORD] ? best
+                                                                               : MDN_MEANS_WORD;
+}
+
+static void gather(evidence *found)
+{
+    const mdn_sample *sample = found->sample;
+    for (size_t i = 0; i < sample->count; i++) {
+        if (sample->shapes[i].n_cells != sample->width)
+            continue;
+        found->most_filled = mdn_max(found->most_filled, sample->shapes[i].n_filled);
+        if (2 * i + 1 < sample->count || (i == 0 && !sample->comment.line))
+            continue;
+        mdn_cursor cursor = mdn_cursor_of(&sample->records[i], sample->dialect);
+        mdn_cell cell;
+        for (size_t c = 0; mdn_next_cell(&cursor, &cell); c++)
+            found->columns[c].of[mdn_value_of(mdn_trimmed(cell.text)).meaning]++;
+    }
+    for (size_t c = 0; c < sample->width; c++)
+        found->has_typed_column |= mdn_is_typed(meaning_of(&found->columns[c]));
+}
+
+static bool looks_like_unit(mdn_span text)
+{
+    return strchr("([%\xC2", *text.first) || memchr(text.first, '/', mdn_length(text)) ||
+           mdn_is_currency(text) ||
+           mdn_place_among(text, "s|ms|min|h|mm|cm|m|km|g|kg|t|l|ml|c|f|k|deg|degc|pa|hpa|kpa|bar|"
+                                 "v|a|w|kw|mw|kwh|mwh|hz|ppm|ft|lb|mph|eur|usd|gbp");
+}
+
+static likeness compare(const evidence *found, size_t row)
+{
+    const mdn_sample *sample = found->sample;
+    likeness like = {.rises = true, .counts = true};
+    double previous = NAN;
+    mdn_cursor cursor = mdn_cursor_of(&sample->records[row], sample->dialect);
+    mdn_cell cell;
+    size_t first = sample->shapes[row].n_cells + 1 == sample->width;
+    for (size_t c = first; c < sample->width && mdn_next_cell(&cursor, &cell); c++) {
+        mdn_span text = mdn_trimmed(cell.text);
+        mdn_meaning expected = meaning_of(&found->columns[c]);
+        mdn_value value = mdn_value_of(text);
+        if (!mdn_is_typed(expected) || value.meaning == MDN_MEANS_NOTHING)
+            continue;
+        if (value.meaning != expected) {
+            like.n_unlike++;
+            like.n_units += looks_like_unit(text);
+            like.starts_unlike |= c == 0;
+            continue;
+        }
+        like.n_alike++;
+        if (expected != MDN_MEANS_NUMBER)
+            continue;
+        double number = fmin(value.reading[0], value.reading[1]);
+        bool is_whole = strspn(text.first, "0123456789") == mdn_length(text);
+        like.n_whole += is_whole;
+        like.n_years += is_whole && number >= 1800 && number <= 2200;
+        like.rises &= !(number <= previous);
+        like.counts &= is_whole && (like.n_numbers++ ? number == previous + 1 : number <= 1);
+        previous = number;
+    }
+    return like;
+}
+
+/* Columns may be named for years, for their places, or for points on a scale. */
+static bool has_numbers_for_names(const evidence *found, size_t row, const likeness *like)
+{
+    if (row + 1 == found->sample->count || !like->rises || like->n_numbers < like->n_alike)
+        return false;
+    likeness next = compare(found, row + 1);
+    bool has_words = found->sample->shapes[row].n_filled > like->n_alike;
+    if (like->n_years == like->n_numbers && like->n_years + has_words >= 2)
+        return next.n_years == 0;
+    if (like->counts && like->n_numbers >= 3 && next.n_whole == 0)
+        return true;
+    return has_words && like->n_numbers >= 10 && !next.rises;
+}
+
+static bool looks_like_names(const evidence *found, size_t row, const likeness *like)
+{
+    if (found->has_typed_column)
+        return like->starts_unlike || like->n_unlike >= mdn_max(like->n_alike, 1) ||
+               has_numbers_for_names(found, row, like);
+    mdn_cursor cursor = mdn_cursor_of(&found->sample->records[row], found->sample->dialect);
+    for (mdn_cell cell; mdn_next_cell(&cursor, &cell);)
+        if (mdn_value_of(mdn_trimmed(cell.text)).meaning == MDN_MEANS_WORD)
+            return true;
+    return false;
+}
+
+static bool looks_like_units(const likeness *like)
+{
+    return like->n_alike == 0 && like->n_units > 0 && 2 * like->n_units >= like->n_unlike;
+}
+
+/* Titles and notes fill few cells. The cell above row names counts as filled. */
+static size_t fullness(const evidence *found, size_t row)
+{
+    const mdn_shape *shape = &found->sample->shapes[row];
+    size_t filled = shape->n_filled + (shape->n_filled + 1 == shape->extent);
+    return 2 * filled > found->most_filled ? filled : 0;
+}
+
+/* The fullest row of words above the first full row of data. */
+static size_t find_names(const evidence *found, size_t n_rows)
+{
+    size_t best = NO_ROW;
+    for (size_t row = 0; row < n_rows; row++) {
+        size_t filled = fullness(found, row);
+        if (filled == 0 && n_rows > 1)
+            continue;
+        likeness like = compare(found, row);
+        bool is_whole = found->sample->shapes[row].n_cells >= found->sample->width;
+        if (!looks_like_names(found, row, &like)) {
+            if (is_whole && (like.n_alike > 0 || best != NO_ROW))
+                break;
+        } else if (best == NO_ROW || filled > fullness(found, best) ||
+                   (filled == fullness(found, best) && like.n_unlike >= 2 &&
+                    !looks_like_units(&like))) {
+            best = row;
+        }
+        if (best != NO_ROW && !found->has_typed_column && is_whole)
+            break;
+    }
+    return best;
+}
+
+/* With no names to mark its start, the table begins at the first row that could be data. */
+static size_t find_first_row(const evidence *found)
+{
+    for (size_t row = 0; row < found->sample->count; row++) {
+        bool is_whole = found->sample->shapes[row].n_cells >= found->sample->width;
+        if (compare(found, row).n_alike > 0 || (is_whole && fullness(found, row) > 0))
+            return row;
+    }
+    return 0;
+}
+
+/* NumPy writes its names as a comment, and some tables call their first column #. */
+static mdn_record names_in_comment(const mdn_sample *sample)
+{
+    mdn_record names = sample->comment;
+    if (names.line == 0)
+        return names;
+    mdn_span bare = mdn_trimmed((mdn_span){names.text.first + 1, names.text.end});
+    if (mdn_length(bare) > 0 && names.text.first[1] != sample->dialect.separator)
+        names.text = bare;
+    else if (sample->dialect.separator == ' ')
+        names.text.first++;
+    mdn_shape shape = mdn_shape_of(&names, sample->dialect);
+    bool fits = shape.n_filled == sample->width && shape.n_cells == sample->width;
+    return fits && (sample->width > 1 || !memchr(bare.first, ' ', mdn_length(bare)))
+               ? names
+               : (mdn_record){0};
+}
+
+/* R's row names are words, quoted, or rising whole numbers. */
+static bool starts_with_row_names(const mdn_sample *sample, size_t first)
+{
+    double previous = 0;
+    for (size_t row = first; row < sample->count; row++) {
+        mdn_cursor cursor = mdn_cursor_of(&sample->records[row], sample->dialect);
+        mdn_cell cell;
+        mdn_next_cell(&cursor, &cell);
+        mdn_value value = mdn_value_of(mdn_trimmed(cell.text));
+        if (cell.is_quoted || (value.meaning != MDN_MEANS_NUMBER && sample->width > 2))
+            continue;
+        if (!(value.reading[0] > previous && value.reading[0] == floor(value.reading[0])) ||
+            sample->width == 2)
+            return false;
+        previous = value.reading[0];
+    }
+    return true;
+}
+
+/* Separators at the end of every row make no column. */
+static void count_columns(const mdn_sample *sample, size_t first, const mdn_options *options,
+                          mdn_layout *layout)
+{
+    size_t extent = 0;
+    for (size_t row = first; row < sample->count; row++)
+        if (sample->shapes[row].n_cells == sample->width)
+            extent = mdn_max(extent, sample->shapes[row].extent);
+    if (layout->header.line == 0) {
+        layout->n_columns = sample->count ? mdn_max(extent, sample->width - 1) : 0;
+        return;
+    }
+    mdn_shape names = mdn_shape_of(&layout->header, sample->dialect);
+    layout->header_skips_first = names.n_cells + 1 == sample->width &&
+                                 (options->row_names == MDN_YES ||
+                                  (options->row_names == MDN_AUTO && extent > names.n_cells &&
+                                   starts_with_row_names(sample, first)));
+    layout->n_columns =
+        layout->header_skips_first + mdn_max(names.extent, mdn_min(extent, names.n_cells));
+}
+
+static void place_rows(const evidence *found, const mdn_options *options, mdn_layout *layout)
+{
+    const mdn_sample *sample = found->sample;
+    bool has_titles = !options->given.skip_lines;
+    size_t names = find_names(found, has_titles ? sample->count : mdn_min(sample->count, 1));
+    size_t top = names != NO_ROW ? names : has_titles ? find_first_row(found) : 0, first = top;
+    if (names == NO_ROW && top == 0 && options->header != MDN_NO)
+        layout->header = names_in_comment(sample);
+
+    bool wants_names = options->header == MDN_AUTO ? names != NO_ROW : options->header != MDN_NO;
+    if (wants_names && layout->header.line == 0 && top < sample->count)
+        layout->header = sample->records[first++];
+    if (layout->header.line > 0 && first < sample->count) {
+        likeness next = compare(found, first);
+        if (options->header == MDN_WITH_UNITS ||
+            (options->header == MDN_AUTO && looks_like_units(&next)))
+            layout->units_line = sample->records[first++].line;
+    }
+    layout->title_line = top > 0 ? sample->records[top - 1].line : 0;
+    layout->body_line = first == top && top < sample->count ? sample->records[top].line
+                        : first > top                       ? sample->records[first - 1].line + 1
+                                                            : sample->comment.line + 1;
+    count_columns(sample, first, options, layout);
+}
+
+mdn_status mdn_find_header(const mdn_sample *sample, const mdn_options *options, mdn_layout *layout)
+{
+    evidence found = {sample, .columns = mdn_alloc(sample->width, sizeof *found.columns)};
+    if (!found.columns)
+        return MDN_ERR_MEMORY;
+    *layout = (mdn_layout){.dialect = sample->dialect};
+    gather(&found);
+    place_rows(&found, options, layout);
+    free(found.columns);
+    return MDN_OK;
+}

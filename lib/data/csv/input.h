@@ -1,0 +1,42 @@
+/*
+ * A file as a series of windows of whole records. There are two, so that one thread can fetch the
+ * next while others parse the current one.
+ */
+#ifndef MDN_DATA_CSV_INPUT_H
+#define MDN_DATA_CSV_INPUT_H
+
+#include "data/csv/source.h"
+#include "data/csv/syntax.h"
+
+typedef struct mdn_window {
+    char *text;
+    size_t size, capacity;
+    mdn_record *records;
+    size_t n_records, record_capacity;
+    mdn_scanner rest; /* The text that is left for the next window. */
+} mdn_window;
+
+typedef struct mdn_input {
+    mdn_source *source;
+    mdn_window current, next;
+    bool has_next;
+    mdn_status next_status; /* A failed fetch is reported when its window is due. */
+    char next_error[MDN_MESSAGE_SIZE];
+} mdn_input;
+
+/* Reads the head of the file into `current.rest`, but for a byte order mark. */
+mdn_status mdn_input_open(mdn_input *input, const char *path, const char *encoding);
+void mdn_input_clear(mdn_input *input);
+
+/* Lists the records of the head, from where `start` stands and in its dialect. */
+mdn_status mdn_input_begin(mdn_input *input, mdn_scanner start);
+
+/* Prepares the next window if there is one, leaving the current one alone. Any thread may. */
+void mdn_input_fetch(mdn_input *input);
+
+/* Moves on from a window that is not the last. */
+mdn_status mdn_input_advance(mdn_input *input);
+
+mdn_status mdn_fail_encoding(const char *name, size_t line);
+
+#endif

@@ -1,0 +1,121 @@
+/* Reading all of a file, where its end may put its beginning in another light. */
+#include "base/memory.h"
+#include "data/csv/reader.h"
+
+/* Many different numbers among a few different words, in a column that began with the words. */
+static mdn_status review_category(mdn_reader *reader, size_t column)
+{
+    const mdn_field *field = &reader->fields[column];
+    const mdn_strings *levels = &field->levels.words;
+    if (field->first_word_line == 0 || field->n_typed_levels < 10 ||
+        field->n_typed_levels <= 4 * (levels->count - field->n_typed_levels))
+        return MDN_OK;
+    size_t typed = levels->count - 1;
+    while (!mdn_is_typed(mdn_value_of(mdn_span_of(levels->items[typed])).meaning))
+        typed--;
+    bool has_dates = mdn_value_of(mdn_span_of(levels->items[typed])).meaning == MDN_MEANS_DATE;
+    return mdn_flag_stray(reader, column, field->first_word_line,
+                          mdn_span_of(levels->items[field->first_word]),
+                          has_dates ? MDN_DATE : MDN_NUMBER);
+}
+
+/* Row names are no input, so they are never a reason to stop. */
+static mdn_status excuse_row_names(mdn_dataset *data)
+{
+    mdn_column *names = data->columns;
+    if (!names->is_index || !names->problem)
+        return MDN_OK;
+    MDN_TRY(mdn_strings_printf(&data->notices, "the row names are left empty: %s", names->problem));
+    free(names->problem);
+    names->problem = NULL;
+    for (size_t i = 0; i < data->n_rows; i++)
+        names->values[i] = NAN;
+    return MDN_OK;
+}
+
+/* Whether the last value is the sum of the others, of which too many count for it to be chance. */
+static bool ends_in_sum(const double *values, size_t n_rows)
+{
+    double sum = 0, size = 0;
+    size_t n_terms = 0;
+    for (size_t i = 0; i + 1 < n_rows; i++) {
+        double value = isnan(values[i]) ? 0 : values[i];
+        sum += value;
+        size += fabs(value);
+        n_terms += value != 0;
+    }
+    return n_terms >= 5 && fabs(sum) > 1e-3 * size &&
+           fabs(values[n_rows - 1] - sum) <= 1e-9 * fabs(sum) && isfinite(sum);
+}
+
+/* Totals need no label: the sums give them away, with the gaps where nothing can be summed. */
+static bool ends_in_totals(const mdn_dataset *data)
+{
+    size_t n_sums = 0, n_gaps = 0;
+    for (size_t c = 0; c < data->n_columns; c++) {
+        const mdn_column *column = &data->columns[c];
+        if (isnan(column->values[data->n_rows - 1]))
+            n_gaps++;
+        else if (column->kind == MDN_NUMBER && !ends_in_sum(column->values, data->n_rows))
+            return false;
+        else
+            n_sums += column->kind == MDN_NUMBER;
+    }
+    return n_sums >= 2 || (n_sums == 1 && n_gaps > 0);
+}
+
+mdn_status mdn_reader_review(mdn_reader *reader)
+{
+    const mdn_dataset *data = reader->piece;
+    if (data->n_rows > 0 && !reader->options->given.skip_footer && ends_in_totals(data))
+        return mdn_fail_totals(reader->name, reader->last_line, reader->layout.n_footer_rows);
+    for (size_t c = 0; c < data->n_columns; c++)
+        MDN_TRY(review_category(reader, c));
+    return excuse_row_names(reader->piece);
+}
+
+static mdn_status read_all(mdn_reader *reader)
+{
+    const mdn_dataset *rows;
+    return mdn_reader_next(reader, SIZE_MAX, &rows);
+}
+
+/* A style that was in doubt at the start of a column may have been proved further down. */
+static bool deserves_second_reading(const mdn_reader *reader)
+{
+    for (size_t c = 0; c < reader->piece->n_columns; c++)
+        if (reader->fields[c].revised != MDN_NO_STYLE)
+            return mdn_source_is_file(reader->input.source);
+    return false;
+}
+
+static mdn_status read_again(const char *path, mdn_reader **reader)
+{
+    mdn_reader *first = *reader, *second;
+    MDN_TRY(mdn_reader_open_hinted(path, NULL, 0, first->options, &second));
+    for (size_t c = 0; c < mdn_min(first->piece->n_columns, second->piece->n_columns); c++) {
+        second->fields[c].style = first->fields[c].revised;
+        second->fields[c].style_is_sure = first->fields[c].revised != MDN_NO_STYLE;
+    }
+    mdn_reader_free(first);
+    *reader = second;
+    return read_all(second);
+}
+
+mdn_status mdn_dataset_read_csv(const char *path, const mdn_options *options, mdn_dataset **out)
+{
+    MDN_REQUIRE_OUT(out);
+    mdn_reader *reader;
+    MDN_TRY(mdn_reader_open_hinted(path, NULL, 0, options, &reader));
+    mdn_status status = read_all(reader);
+    if (status == MDN_OK && deserves_second_reading(reader))
+        status = read_again(path, &reader);
+    if (status == MDN_OK) {
+        for (size_t c = 0; c < reader->piece->n_columns; c++)
+            reader->piece->columns[c].levels = mdn_dictionary_release(&reader->fields[c].levels);
+        *out = reader->piece;
+        reader->piece = NULL;
+    }
+    mdn_reader_free(reader);
+    return status;
+}
