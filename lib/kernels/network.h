@@ -33,7 +33,7 @@ typedef struct mdn_decoding {
     const mdn_mixtures *out;
     size_t first_row; /* A multiple of MDN_BLOCK_ROWS. */
     size_t first_component;
-    double log_weight;
+    double weight;
     const double *center, *scale; /* [T] */
 } mdn_decoding;
 

@@ -16,14 +16,14 @@ MDN_INLINE void put(double *out, size_t index, vd value)
 }
 
 /* In double precision, so that the weights sum to 1 even beside means near 1e9. */
-static void decode_weights(const float *half, size_t n, double log_weight, double *out)
+static void decode_weights(const float *half, size_t n, double weight, double *out)
 {
     vd top = widen(half, 0), sum = vd_splat(0);
     for (size_t k = 1; k < n; k++)
         top = vd_max(top, widen(half, k));
     for (size_t k = 0; k < n; k++)
         sum += vd_exp(widen(half, k) - top);
-    vd log_share = log_weight - vd_log(sum);
+    vd log_share = -vd_log(sum * (1 / weight));
     for (size_t k = 0; k < n; k++)
         put(out, k, widen(half, k) - top + log_share);
 }
@@ -32,8 +32,7 @@ static void decode_half(mdn_shape shape, const float *half, const mdn_decoding *
 {
     const mdn_shape pooled = d->out->shape;
     double *out = mdn_mixtures_row(d->out, d->first_row + row);
-    decode_weights(half, shape.n_components, d->log_weight,
-                   out + d->first_component * MDN_BLOCK_ROWS);
+    decode_weights(half, shape.n_components, d->weight, out + d->first_component * MDN_BLOCK_ROWS);
     for (size_t t = 0; t < shape.n_targets; t++) {
         const double center = d->center[t], unit = d->scale[t];
         for (size_t k = 0, place = d->first_component; k < shape.n_components; k++, place++) {

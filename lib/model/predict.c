@@ -1,0 +1,189 @@
+/* From raw inputs to a distribution: encode a tile of rows, then run and decode each member. */
+#include <math.h>
+
+#include "base/memory.h"
+#include "data/features.h"
+#include "mixture/distribution.h"
+#include "mlp/pass.h"
+#include "model/model.h"
+
+/* A multiple of the product kernel's blocks of 6 and 8 rows, and of every vector. */
+enum { TILE_ROWS = 96 };
+
+/* What the members need together. */
+typedef struct needs {
+    mdn_shape shape;
+    size_t pass_floats, head_floats; /* The most of any member; the first is for each row. */
+    size_t n_params;
+} needs;
+
+typedef struct prediction {
+    const mdn_model *model;
+    const mdn_array *array;     /* One of these two */
+    const mdn_binding *binding; /* holds the inputs. */
+    mdn_distribution *answer;
+    needs needs;
+} prediction;
+
+/* The start of each thread's workspace. */
+typedef struct workspace {
+    mdn_findings findings;
+    bool unanswered[TILE_ROWS];
+    _Alignas(MDN_CACHE_LINE) float floats[]; /* For the head, the features and the pass. */
+} workspace;
+
+static needs needs_of(const mdn_model *model, uint32_t *member_sizes)
+{
+    needs n = {.shape = model->members[0].head.shape};
+    n.shape.n_components = 0;
+    for (size_t m = 0; m < model->n_members; m++) {
+        const mdn_member *member = &model->members[m];
+        member_sizes[m] = (uint32_t)member->head.shape.n_components;
+        n.shape.n_components += member_sizes[m];
+        n.pass_floats = mdn_max(n.pass_floats, mdn_pass_scratch(&member->network, false));
+        n.head_floats = mdn_max(n.head_floats, mdn_head_scratch(member->head.shape));
+        n.n_params += member->network.n_trained;
+    }
+    return n;
+}
+
+static size_t workspace_bytes(const mdn_model *model, const needs *n, size_t max_rows)
+{
+    size_t row_floats = mdn_padded(model->encoder->n_features) + n->pass_floats;
+    return sizeof(workspace) +
+           (n->head_floats + mdn_min(max_rows, TILE_ROWS) * row_floats) * sizeof(float);
+}
+
+mdn_status mdn_distribution_new(const mdn_model *model, size_t max_rows, mdn_distribution **out)
+{
+    MDN_REQUIRE_OUT(out);
+    MDN_REQUIRE(model);
+    uint32_t member_sizes[MDN_MAX_MEMBERS];
+    const needs n = needs_of(model, member_sizes);
+    return mdn_distribution_create(n.shape, max_rows, workspace_bytes(model, &n, max_rows), out);
+}
+
+static void void_unanswered(const mdn_tile *tile, const mdn_layer *output, float *raw)
+{
+    for (size_t row = 0; row < tile->n_rows; row++)
+        for (size_t j = 0; tile->unanswered[row] && j < output->n_out; j++)
+            raw[row * output->values_stride + j] = NAN;
+}
+
+static void predict_tile(const prediction *p, size_t first_row, size_t n_rows, workspace *w)
+{
+    const mdn_encoder *encoder = p->model->encoder;
+    const mdn_tile tile = {first_row, n_rows, w->floats + p->needs.head_floats,
+                           mdn_padded(encoder->n_features), w->unanswered};
+    if (p->array)
+        mdn_encode_array(encoder, p->array, &tile, &w->findings);
+    else
+        mdn_encode_dataset(p->binding, &tile, &w->findings);
+
+    mdn_pass pass = {.n_rows = n_rows,
+                     .features = tile.features,
+                     .scratch = tile.features + n_rows * tile.stride};
+    mdn_decoding decoding = {&p->answer->mixtures, first_row,     0, 1,
+                             encoder->center,      encoder->scale};
+    for (size_t m = 0; m < p->model->n_members; m++) {
+        const mdn_member *member = &p->model->members[m];
+        const mdn_layer *output = mdn_network_output(&member->network);
+        pass.network = &member->network;
+        float *raw = mdn_forward(&pass);
+        if (w->findings.n_unanswered)
+            void_unanswered(&tile, output, raw);
+        decoding.weight = member->weight;
+        member->network.kernels->decode(&member->head, raw, output->values_stride, n_rows,
+                                        &decoding, w->floats);
+        decoding.first_component += member->head.shape.n_components;
+    }
+}
+
+static void predict_range(void *context, mdn_range range)
+{
+    const prediction *p = context;
+    workspace *w = mdn_distribution_workspace(p->answer, range.thread);
+    for (size_t done = 0; done < range.count; done += TILE_ROWS)
+        predict_tile(p, range.first + done, mdn_min(TILE_ROWS, range.count - done), w);
+}
+
+static mdn_status check_answer(const prediction *p, size_t n_rows)
+{
+    const mdn_distribution *answer = p->answer;
+    const mdn_shape has = answer->mixtures.shape, wants = p->needs.shape;
+    if (has.n_components != wants.n_components || has.n_targets != wants.n_targets ||
+        has.full != wants.full ||
+        answer->workspace_bytes < workspace_bytes(p->model, &p->needs, answer->max_rows))
+        return mdn_fail(MDN_ERR_ARGUMENT, "the distribution was not made for this model");
+    if (n_rows > answer->max_rows)
+        return mdn_fail(MDN_ERR_ARGUMENT,
+                        "there are %zu rows, and the distribution has room for %zu", n_rows,
+                        answer->max_rows);
+    return MDN_OK;
+}
+
+static mdn_status predict(prediction *p, size_t n_rows)
+{
+    const mdn_model *model = p->model;
+    mdn_distribution *answer = p->answer;
+    uint32_t member_sizes[MDN_MAX_MEMBERS];
+    p->needs = needs_of(model, member_sizes);
+    answer->n_rows = answer->n_unanswered = answer->n_unseen = 0;
+    MDN_TRY(check_answer(p, n_rows));
+
+    for (size_t t = 0; t < answer->n_threads; t++)
+        ((workspace *)mdn_distribution_workspace(answer, t))->findings = (mdn_findings){0};
+    mdn_for_ranges(answer->n_threads, n_rows, TILE_ROWS, 0.012 * (double)p->needs.n_params,
+                   predict_range, p);
+    mdn_findings *findings = &((workspace *)mdn_distribution_workspace(answer, 0))->findings;
+    for (size_t t = 1; t < answer->n_threads; t++)
+        mdn_findings_merge(findings,
+                           &((workspace *)mdn_distribution_workspace(answer, t))->findings);
+    MDN_TRY(mdn_findings_check(findings, model->encoder, p->binding ? p->binding->data : NULL));
+
+    answer->n_rows = n_rows;
+    answer->n_unanswered = findings->n_unanswered;
+    answer->n_unseen = findings->n_unseen;
+    mdn_distribution_set_origin(answer,
+                                &(mdn_origin){model->encoder->lower, model->encoder->upper,
+                                              model->calibration, model->n_members, member_sizes});
+    return MDN_OK;
+}
+
+mdn_status mdn_predict_strided(const mdn_model *model, const void *x, mdn_type type, size_t n_rows,
+                               size_t n_inputs, ptrdiff_t row_stride, ptrdiff_t column_stride,
+                               mdn_distribution *answer)
+{
+    MDN_REQUIRE(model);
+    MDN_REQUIRE(answer);
+    if (n_rows > 0 && n_inputs > 0)
+        MDN_REQUIRE(x);
+    if (type != MDN_F32 && type != MDN_F64)
+        return mdn_fail(MDN_ERR_ARGUMENT, "type is %d, expected MDN_F32 or MDN_F64", (int)type);
+    if (n_inputs != model->encoder->n_inputs)
+        return mdn_fail(MDN_ERR_ARGUMENT, "x has %zu inputs, expected %zu", n_inputs,
+                        model->encoder->n_inputs);
+    const mdn_array array = {x, type, row_stride, column_stride};
+    return predict(&(prediction){.model = model, .array = &array, .answer = answer}, n_rows);
+}
+
+mdn_status mdn_predict(const mdn_model *model, const double *x, size_t n_rows, size_t n_inputs,
+                       mdn_distribution *answer)
+{
+    return mdn_predict_strided(model, x, MDN_F64, n_rows, n_inputs,
+                               (ptrdiff_t)(n_inputs * sizeof *x), sizeof *x, answer);
+}
+
+mdn_status mdn_predict_dataset(const mdn_model *model, const mdn_dataset *data,
+                               mdn_distribution *answer)
+{
+    MDN_REQUIRE(model);
+    MDN_REQUIRE(data);
+    MDN_REQUIRE(answer);
+    mdn_binding binding;
+    MDN_TRY(mdn_binding_make(model->encoder, data, &binding));
+    mdn_status status =
+        predict(&(prediction){.model = model, .binding = &binding, .answer = answer}, data->n_rows);
+    mdn_binding_clear(&binding);
+    return status;
+}

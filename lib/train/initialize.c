@@ -1,0 +1,97 @@
+#include "train/initialize.h"
+
+#include <math.h>
+
+#include "base/memory.h"
+#include "train/seeds.h"
+
+enum { MOST_SAMPLED_ROWS = 4096 };
+
+static float uniform(mdn_random *random, double limit)
+{
+    return (float)(limit * (2 * mdn_random_uniform(random) - 1));
+}
+
+static void initialize_layers(const mdn_member *member, mdn_random *random)
+{
+    const mdn_network *network = &member->network;
+    /* Random couplings would make the Cholesky factor of many targets nearly singular. */
+    const size_t first_coupling = mdn_shape_coupling(member->head.shape, 0, 0);
+    for (const mdn_layer *layer = network->layers; layer <= mdn_network_output(network); layer++) {
+        const size_t n_out = layer == mdn_network_output(network) ? first_coupling : layer->n_out;
+        for (size_t i = 0; i <= layer->n_in; i++)
+            for (size_t j = 0; j < n_out; j++)
+                network->params[layer->offset + i * layer->stride + j] =
+                    uniform(random, 1 / sqrt((double)layer->n_in));
+    }
+}
+
+static void initialize_waves(const mdn_member *member, mdn_random *random)
+{
+    const mdn_network *network = &member->network;
+    float *gains = network->params + network->waves_offset;
+    float *offsets = gains + mdn_network_table_floats(network, network->n_waves);
+    for (size_t i = 0; i < network->n_continuous * network->n_waves; i++) {
+        gains[i] = (float)(member->recipe->frequency * mdn_random_normal(random));
+        offsets[i] = uniform(random, M_PI);
+    }
+}
+
+static int compare_floats(const void *a, const void *b)
+{
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+/* Each ramp climbs from -1 to 1 between neighbouring knots. A knot that ties is used once. */
+static void place_ramps(float *values, size_t n_values, size_t n_ramps, double jitter, float *gains,
+                        float *offsets)
+{
+    qsort(values, n_values, sizeof *values, compare_floats);
+    float low = values[0];
+    for (size_t r = 0; r < n_ramps; r++) {
+        double share = r + 1 == n_ramps ? 1 : ((double)r + 1 + jitter) / (double)n_ramps;
+        float high = values[(size_t)(share * (double)(n_values - 1))];
+        if (high - low < 1e-4F)
+            continue;
+        gains[r] = 2 / (high - low);
+        offsets[r] = -1 - gains[r] * low;
+        low = high;
+    }
+}
+
+static mdn_status initialize_ramps(const mdn_encoder *encoder, const mdn_network *network,
+                                   const mdn_examples *examples, size_t n_rows, mdn_random *random)
+{
+    const size_t n_sampled = mdn_min(n_rows, MOST_SAMPLED_ROWS), n_inputs = network->n_continuous;
+    float *columns = mdn_alloc(n_inputs * n_sampled + encoder->n_features, sizeof *columns);
+    if (!columns)
+        return MDN_ERR_MEMORY;
+    float *features = columns + n_inputs * n_sampled;
+    for (size_t i = 0; i < n_sampled; i++) {
+        mdn_encoder_expand(encoder, examples->rows + i * n_rows / n_sampled * examples->stride, 0,
+                           features);
+        for (size_t j = 0; j < n_inputs; j++)
+            columns[j * n_sampled + i] = features[j];
+    }
+
+    float *gains = network->params + network->ramps_offset;
+    float *offsets = gains + mdn_network_table_floats(network, network->n_ramps);
+    /* Jittered knots make the members of an ensemble bend in different places. */
+    for (size_t j = 0, at = 0; j < n_inputs; j++, at += network->n_ramps)
+        place_ramps(columns + j * n_sampled, n_sampled, network->n_ramps, uniform(random, 0.5),
+                    gains + at, offsets + at);
+    free(columns);
+    return MDN_OK;
+}
+
+mdn_status mdn_initialize(mdn_model *model, size_t index, const mdn_examples *examples,
+                          size_t n_rows)
+{
+    const mdn_member *member = &model->members[index];
+    mdn_random random = mdn_stream(member->recipe->seed, index, MDN_FOR_WEIGHTS, 0);
+    initialize_layers(member, &random);
+    initialize_waves(member, &random);
+    if (member->network.n_ramps == 0)
+        return MDN_OK;
+    return initialize_ramps(model->encoder, &member->network, examples, n_rows, &random);
+}

@@ -1,0 +1,165 @@
+#include "train/optimizer.h"
+
+#include <math.h>
+
+#include "base/denormals.h"
+#include "base/memory.h"
+
+/* The fewest floats whose update is worth a thread. */
+enum { CHUNK_FLOATS = 1 << 14 };
+
+typedef struct update {
+    mdn_optimizer *optimizer;
+    mdn_adam adam;
+    float *gradient;
+    size_t first_plain; /* Adam alone updates the parameters from here on. */
+} update;
+
+static mdn_status init(mdn_optimizer *optimizer, const mdn_options *options)
+{
+    const mdn_network *network = &optimizer->member->network;
+    MDN_TRY(mdn_options_copy(optimizer->member->recipe, &optimizer->recipe));
+    MDN_TRY(mdn_options_merge(optimizer->recipe, options));
+    optimizer->learning_rate = optimizer->recipe->learning_rate;
+
+    optimizer->m = mdn_alloc_aligned(network->n_trained, 2 * sizeof(float));
+    if (!optimizer->m)
+        return MDN_ERR_MEMORY;
+    optimizer->v = optimizer->m + network->n_trained;
+
+    if (optimizer->recipe->optimizer == MDN_SOAP)
+        optimizer->n_soap_layers = network->n_layers;
+    for (size_t i = 0; i < optimizer->n_soap_layers; i++)
+        MDN_TRY(mdn_soap_init(&optimizer->soap[i], network->kernels, &network->layers[i]));
+    return MDN_OK;
+}
+
+mdn_status mdn_optimizer_create(mdn_model *model, size_t member, const mdn_options *options,
+                                mdn_optimizer **out)
+{
+    mdn_optimizer *optimizer = mdn_alloc(1, sizeof *optimizer);
+    if (!optimizer)
+        return MDN_ERR_MEMORY;
+    optimizer->model = model;
+    optimizer->member = &model->members[member];
+    mdn_status status = init(optimizer, options);
+    if (status == MDN_OK)
+        *out = optimizer;
+    else
+        mdn_optimizer_free(optimizer);
+    return status;
+}
+
+mdn_status mdn_optimizer_new(mdn_model *model, const mdn_options *options, mdn_optimizer **out)
+{
+    MDN_REQUIRE_OUT(out);
+    MDN_REQUIRE(model);
+    if (model->n_members != 1)
+        return mdn_fail(
+            MDN_ERR_UNSUPPORTED,
+            "an optimizer trains one network, and this model has %zu; fit it with members=1",
+            model->n_members);
+    mdn_optimizer *optimizer = NULL;
+    MDN_TRY(mdn_optimizer_create(model, 0, options, &optimizer));
+    optimizer->gradient = mdn_alloc_aligned(optimizer->member->network.n_trained, sizeof(float));
+    if (!optimizer->gradient) {
+        mdn_optimizer_free(optimizer);
+        return MDN_ERR_MEMORY;
+    }
+    *out = optimizer;
+    return MDN_OK;
+}
+
+void mdn_optimizer_free(mdn_optimizer *optimizer)
+{
+    if (!optimizer)
+        return;
+    for (size_t i = 0; i < optimizer->n_soap_layers; i++)
+        free(optimizer->soap[i].memory);
+    mdn_options_free(optimizer->recipe);
+    free(optimizer->m);
+    free(optimizer->gradient);
+    free(optimizer);
+}
+
+mdn_status mdn_optimizer_set_learning_rate(mdn_optimizer *optimizer, double rate)
+{
+    MDN_REQUIRE(optimizer);
+    if (!(rate >= 0 && rate <= 10))
+        return mdn_fail(MDN_ERR_ARGUMENT, "the learning rate is %g, expected 0 to 10", rate);
+    optimizer->learning_rate = rate;
+    return MDN_OK;
+}
+
+static mdn_adam adam_settings(const mdn_optimizer *optimizer, double gradient_scale)
+{
+    const bool is_soap = optimizer->recipe->optimizer == MDN_SOAP;
+    const double beta1 = is_soap ? 0.95 : 0.9, beta2 = is_soap ? 0.99 : 0.999;
+    const double rate = optimizer->learning_rate, decay = optimizer->recipe->weight_decay;
+    const double step = (double)optimizer->n_steps;
+    return (mdn_adam){
+        .gradient_scale = (float)gradient_scale,
+        .l2 = is_soap ? 0 : (float)decay,
+        .keep = is_soap ? (float)fmax(0, 1 - rate * decay) : 1,
+        .beta1 = (float)beta1,
+        .beta2 = (float)beta2,
+        .rate = (float)(rate / (1 - pow(beta1, step))),
+        .v_scale = (float)(1 / sqrt(1 - pow(beta2, step))),
+        .epsilon = 1e-8F,
+    };
+}
+
+/* The first tasks are SOAP's layers; the others are chunks of what is left. */
+static void update_part(void *context, size_t task, size_t thread)
+{
+    (void)thread;
+    const update *u = context;
+    mdn_optimizer *o = u->optimizer;
+    const mdn_network *network = &o->member->network;
+    const uint64_t mode = mdn_denormals_off();
+    if (task < o->n_soap_layers) {
+        size_t at = network->layers[task].offset;
+        mdn_soap_step(&o->soap[task], o->n_steps, &u->adam, u->gradient + at, o->m + at, o->v + at,
+                      network->params + at);
+    } else {
+        size_t at = u->first_plain + (task - o->n_soap_layers) * CHUNK_FLOATS;
+        network->kernels->adam(mdn_min(CHUNK_FLOATS, network->n_trained - at), &u->adam,
+                               u->gradient + at, o->m + at, o->v + at, network->params + at);
+    }
+    mdn_denormals_restore(mode);
+}
+
+bool mdn_optimizer_apply(mdn_optimizer *optimizer, float *gradient, double scale, double norm,
+                         mdn_team *team)
+{
+    const mdn_network *network = &optimizer->member->network;
+    const double limit = optimizer->recipe->clip_norm;
+    norm *= scale;
+    if (!isfinite(norm))
+        return false;
+    if (limit > 0 && norm > limit)
+        scale *= limit / norm;
+
+    optimizer->n_steps++;
+    update u = {optimizer, adam_settings(optimizer, scale), gradient,
+                optimizer->n_soap_layers ? network->waves_offset : 0};
+    size_t n_chunks = mdn_divide_up(network->n_trained - u.first_plain, CHUNK_FLOATS);
+    mdn_team_run(team, optimizer->n_soap_layers + n_chunks, update_part, &u);
+    return true;
+}
+
+mdn_status mdn_optimizer_step(mdn_optimizer *optimizer, const float *gradient, size_t count)
+{
+    MDN_REQUIRE(optimizer);
+    MDN_REQUIRE(gradient);
+    const mdn_network *network = &optimizer->member->network;
+    if (count != mdn_network_n_params(network))
+        return mdn_fail(MDN_ERR_ARGUMENT, "count is %zu, expected %zu", count,
+                        mdn_network_n_params(network));
+    mdn_network_import(network, gradient, optimizer->gradient);
+    double norm = sqrtf(network->kernels->sum_parts(network->n_trained, 1, 0, optimizer->gradient));
+    if (!mdn_optimizer_apply(optimizer, optimizer->gradient, 1, norm, NULL))
+        return mdn_fail(MDN_ERR_DIVERGED, "the gradient is not finite, or its norm overflows");
+    mdn_model_drop_calibration(optimizer->model);
+    return MDN_OK;
+}

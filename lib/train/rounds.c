@@ -1,0 +1,93 @@
+/*
+ * Trainers advance side by side in rounds. The callback runs between rounds on the caller's thread,
+ * and a cancelled ensemble has every member equally far along.
+ */
+#include <math.h>
+
+#include "base/memory.h"
+#include "train/trainer.h"
+
+/* Rows times parameters in one trainer's round: some tens of milliseconds. */
+static const double round_work = 1e9;
+
+typedef struct rounds {
+    mdn_trainer *trainers;
+    size_t n_trainers;
+    double progress; /* The share of its steps that each trainer is to reach. */
+} rounds;
+
+static double step_work(const mdn_trainer *trainer)
+{
+    const size_t n_rows = mdn_min(trainer->optimizer->recipe->batch_size, trainer->n_rows);
+    /* An update costs about as much as a tile of rows. */
+    return (double)(n_rows + 128) * (double)trainer->batch.network->n_trained;
+}
+
+static double share_done(const mdn_trainer *trainer)
+{
+    return fmin(1, (double)trainer->n_steps / (double)mdn_trainer_planned_steps(trainer));
+}
+
+static void train_alone(mdn_trainer *trainer, mdn_callback callback, void *user)
+{
+    mdn_team *team = mdn_team_start(trainer->batch.n_threads);
+    while (!mdn_trainer_is_done(trainer)) {
+        mdn_trainer_advance(trainer, (size_t)ceil(4 * round_work / step_work(trainer)), team);
+        trainer->progress = mdn_trainer_is_done(trainer) ? 1 : share_done(trainer);
+        if (callback && callback(trainer, user))
+            break;
+    }
+    mdn_team_stop(team);
+}
+
+static void advance_member(void *context, size_t member, size_t thread)
+{
+    (void)thread;
+    const rounds *r = context;
+    mdn_trainer *trainer = &r->trainers[member];
+    const size_t goal = (size_t)ceil(r->progress * (double)mdn_trainer_planned_steps(trainer));
+    mdn_team *team = mdn_team_start(trainer->batch.n_threads);
+    while (!mdn_trainer_is_done(trainer) && trainer->n_steps < goal)
+        mdn_trainer_advance(trainer, goal - trainer->n_steps, team);
+    mdn_team_stop(team);
+}
+
+static bool all_done(const rounds *r)
+{
+    for (size_t i = 0; i < r->n_trainers; i++)
+        if (!mdn_trainer_is_done(&r->trainers[i]))
+            return false;
+    return true;
+}
+
+static void train_ensemble(rounds *r, size_t n_threads, mdn_callback callback, void *user)
+{
+    double work = 0;
+    for (size_t i = 0; i < r->n_trainers; i++)
+        work += step_work(&r->trainers[i]) * (double)mdn_trainer_planned_steps(&r->trainers[i]);
+    const double stride = round_work * (double)mdn_min(r->n_trainers, 8) / work;
+
+    mdn_team *team = mdn_team_start(mdn_min(n_threads, r->n_trainers));
+    while (!all_done(r)) {
+        r->progress = fmin(1, r->progress + stride);
+        mdn_team_run(team, r->n_trainers, advance_member, r);
+        r->trainers[0].progress = all_done(r) ? 1 : r->progress;
+        if (callback && callback(&r->trainers[0], user))
+            break;
+    }
+    mdn_team_stop(team);
+}
+
+mdn_status mdn_train_together(mdn_trainer *trainers, size_t n_trainers, size_t n_threads,
+                              mdn_callback callback, void *user)
+{
+    for (size_t i = 0; i < n_trainers; i++)
+        MDN_TRY(mdn_trainer_reserve(&trainers[i], trainers[i].optimizer->recipe->epochs));
+    if (n_trainers == 1)
+        train_alone(trainers, callback, user);
+    else
+        train_ensemble(&(rounds){trainers, n_trainers, 0}, n_threads, callback, user);
+    for (size_t i = 0; i < n_trainers; i++)
+        MDN_TRY(mdn_trainer_finish(&trainers[i]));
+    return MDN_OK;
+}

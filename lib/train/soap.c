@@ -1,0 +1,206 @@
+#include "train/soap.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "tensor/gemm.h"
+#include "tensor/linalg.h"
+
+enum {
+    LARGEST_SIDE = 1100,
+    OBSERVE_EVERY = 2,
+    FIRST_BASIS = 2, /* The step of the one exact eigendecomposition. */
+    REFRESH_EVERY = 32,
+};
+
+static size_t square_floats(size_t size)
+{
+    return size * mdn_padded(size);
+}
+
+static float *init_side(mdn_soap_side *side, float *memory)
+{
+    side->moments = memory;
+    side->basis = memory + square_floats(side->size);
+    for (size_t i = 0; i < side->size; i++)
+        side->basis[i * mdn_padded(side->size) + i] = 1;
+    return side->basis + square_floats(side->size);
+}
+
+mdn_status mdn_soap_init(mdn_soap *soap, const mdn_kernels *kernels, const mdn_layer *layer)
+{
+    *soap = (mdn_soap){.kernels = kernels,
+                       .n_rows = layer->n_in + 1,
+                       .n_columns = layer->n_out,
+                       .stride = layer->stride};
+    soap->left.size = soap->n_rows <= LARGEST_SIDE ? soap->n_rows : 0;
+    soap->right.size = soap->n_columns <= LARGEST_SIDE ? soap->n_columns : 0;
+    const size_t n = soap->n_rows * soap->stride,
+                 larger = mdn_max(soap->left.size, soap->right.size);
+    const size_t n_sides = 2 * (square_floats(soap->left.size) + square_floats(soap->right.size));
+    const size_t n_scratch = mdn_max(square_floats(larger), mdn_eigenvectors_scratch(larger));
+    soap->memory = mdn_alloc_aligned(n_sides + 2 * n + n_scratch, sizeof(float));
+    if (!soap->memory)
+        return MDN_ERR_MEMORY;
+    soap->rotated = init_side(&soap->right, init_side(&soap->left, soap->memory));
+    soap->between = soap->rotated + n;
+    soap->scratch = soap->between + n;
+    return MDN_OK;
+}
+
+/* to = start + product, where the product is shaped as G; or, with no such side, start + from. */
+static void multiply(const mdn_soap *soap, mdn_product product, const float *from,
+                     const float *start, float *to)
+{
+    if (product.k == 0) {
+        const size_t n = soap->n_rows * soap->stride;
+        if (start)
+            soap->kernels->blend(n, 1, from, 1, to);
+        else
+            memcpy(to, from, n * sizeof *to);
+        return;
+    }
+    product.m = soap->n_rows;
+    product.n = soap->n_columns;
+    product.start = start;
+    product.start_stride = product.c_stride = soap->stride;
+    product.c = to;
+    mdn_gemm(soap->kernels, &product);
+}
+
+/* Sets `to` to L from R^T, or going `back` to L^T from R. With `add`, adds to it. */
+static void rotate(const mdn_soap *soap, const float *from, bool back, bool add, float *to)
+{
+    const mdn_soap_side *left = &soap->left, *right = &soap->right;
+    multiply(soap,
+             (mdn_product){.k = right->size,
+                           .a = from,
+                           .a_stride = soap->stride,
+                           .b = right->basis,
+                           .b_stride = soap->stride,
+                           .b_transposed = !back},
+             from, NULL, soap->between);
+    multiply(soap,
+             (mdn_product){.k = left->size,
+                           .a = left->basis,
+                           .a_stride = mdn_padded(left->size),
+                           .a_transposed = back,
+                           .b = soap->between,
+                           .b_stride = soap->stride},
+             soap->between, add ? to : NULL, to);
+}
+
+static void observe(const mdn_soap *soap, const mdn_soap_side *side, const float *gradient)
+{
+    const bool is_left = side == &soap->left;
+    const size_t stride = mdn_padded(side->size);
+    const mdn_product product = {
+        .m = side->size,
+        .n = side->size,
+        .k = is_left ? soap->n_columns : soap->n_rows,
+        .a = gradient,
+        .a_stride = soap->stride,
+        .a_transposed = !is_left,
+        .b = gradient,
+        .b_stride = soap->stride,
+        .b_transposed = is_left,
+        .start = side->moments,
+        .start_stride = stride,
+        .c = side->moments,
+        .c_stride = stride,
+    };
+    mdn_gemm(soap->kernels, &product);
+}
+
+static float trace_of(const mdn_soap_side *side)
+{
+    float trace = 0;
+    for (size_t i = 0; i < side->size; i++)
+        trace += side->moments[i * mdn_padded(side->size) + i];
+    return trace;
+}
+
+static void find_basis(const mdn_soap *soap, mdn_soap_side *side)
+{
+    const size_t size = side->size, stride = mdn_padded(size);
+    /* Negated, the largest eigenvalue comes first, as the power iteration needs. */
+    soap->kernels->blend(square_floats(size), -1, side->moments, 0, side->basis);
+    if (mdn_eigenvectors(size, side->basis, stride, soap->scratch))
+        return;
+    for (size_t i = 0; i < square_floats(size); i++)
+        side->basis[i] = i % stride == i / stride;
+}
+
+/*
+ * One step of power iteration, on moments / trace + shift I. The shift keeps the directions that no
+ * gradient has touched from being lost to rounding.
+ */
+static void track_basis(const mdn_soap *soap, mdn_soap_side *side, float trace)
+{
+    const float shift = 1e-5F;
+    const size_t size = side->size, stride = mdn_padded(size);
+    const mdn_product product = {
+        .m = size,
+        .n = size,
+        .k = size,
+        .a = side->basis,
+        .a_stride = stride,
+        .b = side->moments,
+        .b_stride = stride,
+        .c = soap->scratch,
+        .c_stride = stride,
+    };
+    memset(soap->scratch, 0, square_floats(size) * sizeof(float));
+    mdn_gemm(soap->kernels, &product);
+    soap->kernels->blend(square_floats(size), 1 / trace, soap->scratch, shift, side->basis);
+    soap->kernels->orthonormalize(size, side->basis);
+}
+
+static void refresh(mdn_soap *soap, mdn_soap_side *side, bool is_first, float decay)
+{
+    const float trace = trace_of(side);
+    if (!(trace > 1e-30F && trace < 1e30F))
+        return;
+    if (is_first)
+        find_basis(soap, side);
+    else
+        track_basis(soap, side, trace);
+    soap->kernels->blend(square_floats(side->size), 0, side->moments, decay, side->moments);
+}
+
+/* The bases move fast at first, so refreshes start out close together. */
+static bool is_refresh(size_t step)
+{
+    return step % REFRESH_EVERY == 0 || (step >= FIRST_BASIS && (step & (step - 1)) == 0);
+}
+
+void mdn_soap_step(mdn_soap *soap, size_t step, const mdn_adam *adam, float *gradient, float *m,
+                   float *v, float *weights)
+{
+    const size_t n = soap->n_rows * soap->stride;
+    if (step % OBSERVE_EVERY == 0 || step < REFRESH_EVERY) {
+        soap->kernels->blend(n, 0, gradient, adam->gradient_scale, gradient);
+        observe(soap, &soap->left, gradient);
+        observe(soap, &soap->right, gradient);
+    }
+    mdn_adam inner = *adam;
+    if (step % OBSERVE_EVERY == 0 || step < REFRESH_EVERY)
+        inner.gradient_scale = 1;
+    if (is_refresh(step)) {
+        /* The mean moves to the new bases. The squares stay, since the bases turn only a little. */
+        const float decay = powf(adam->beta2, (float)mdn_min(step, REFRESH_EVERY));
+        rotate(soap, m, true, false, soap->rotated);
+        refresh(soap, &soap->left, step == FIRST_BASIS, decay);
+        refresh(soap, &soap->right, step == FIRST_BASIS, decay);
+        rotate(soap, soap->rotated, false, false, m);
+    }
+
+    /* With `keep` 0, the kernel leaves the step itself in place of the weights. */
+    inner.keep = 0;
+    rotate(soap, gradient, false, false, soap->rotated);
+    soap->kernels->adam(n, &inner, soap->rotated, m, v, soap->rotated);
+    if (adam->keep != 1)
+        soap->kernels->blend(n, 0, weights, adam->keep, weights);
+    rotate(soap, soap->rotated, true, true, weights);
+}

@@ -1,0 +1,228 @@
+/* One network's steps and epochs, and early stopping. */
+#include "train/trainer.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/denormals.h"
+#include "base/memory.h"
+#include "train/seeds.h"
+
+static const double least_gain = 1e-4, warm_up_share = 0.03;
+
+static const mdn_options *recipe_of(const mdn_trainer *trainer)
+{
+    return trainer->optimizer->recipe;
+}
+
+static mdn_network *network_of(const mdn_trainer *trainer)
+{
+    return &trainer->optimizer->member->network;
+}
+
+static mdn_random stream_of(const mdn_trainer *trainer, mdn_purpose purpose, size_t count)
+{
+    const mdn_optimizer *optimizer = trainer->optimizer;
+    return mdn_stream(optimizer->recipe->seed,
+                      (size_t)(optimizer->member - optimizer->model->members), purpose, count);
+}
+
+static float *copy_params(const mdn_network *network)
+{
+    float *copy = mdn_alloc_aligned(network->n_floats, sizeof(float));
+    return copy ? memcpy(copy, network->params, network->n_floats * sizeof(float)) : NULL;
+}
+
+static mdn_status list_rows(mdn_trainer *trainer)
+{
+    const mdn_examples *examples = trainer->fold.examples;
+    const mdn_rows held = trainer->fold.validation;
+    const size_t n_held = held.examples == examples ? held.count : 0;
+    trainer->n_rows = examples->n_rows - n_held;
+    if (trainer->n_rows == 0)
+        return mdn_fail(MDN_ERR_DATA, "there are no rows to train on");
+    trainer->steps_in_epoch = mdn_divide_up(trainer->n_rows, recipe_of(trainer)->batch_size);
+    trainer->order = mdn_alloc(trainer->n_rows, sizeof *trainer->order);
+    if (!trainer->order)
+        return MDN_ERR_MEMORY;
+
+    double weight = 0;
+    for (size_t i = 0; i < trainer->n_rows; i++) {
+        trainer->order[i] = (uint32_t)(i < held.first ? i : i + n_held);
+        weight += mdn_example_weight(trainer->batch.encoder, examples, trainer->order[i]);
+    }
+    trainer->mean_weight = weight / (double)trainer->n_rows;
+    return MDN_OK;
+}
+
+mdn_status mdn_trainer_init(mdn_trainer *trainer, mdn_optimizer *optimizer, mdn_fold fold,
+                            size_t n_threads)
+{
+    trainer->optimizer = optimizer;
+    trainer->fold = fold;
+    trainer->best_loss = INFINITY;
+    MDN_TRY(mdn_batch_init(&trainer->batch, optimizer->model->encoder, optimizer->member,
+                           optimizer->recipe, n_threads));
+    MDN_TRY(list_rows(trainer));
+    if (optimizer->recipe->averaging > 0 && !(trainer->average = copy_params(network_of(trainer))))
+        return MDN_ERR_MEMORY;
+    trainer->best = copy_params(network_of(trainer));
+    return trainer->best ? MDN_OK : MDN_ERR_MEMORY;
+}
+
+void mdn_trainer_clear(mdn_trainer *trainer)
+{
+    mdn_examples_clear(&trainer->own_examples);
+    mdn_examples_clear(&trainer->own_validation);
+    mdn_batch_clear(&trainer->batch);
+    free(trainer->order);
+    free(trainer->average);
+    free(trainer->best);
+    free(trainer->epoch_seconds);
+}
+
+mdn_status mdn_trainer_reserve(mdn_trainer *trainer, size_t n_epochs)
+{
+    mdn_history *history = &trainer->optimizer->member->history;
+    mdn_epoch_losses *epochs =
+        mdn_resize(history->epochs, history->n_epochs + n_epochs, sizeof *epochs);
+    if (!epochs)
+        return MDN_ERR_MEMORY;
+    history->epochs = epochs;
+    double *seconds =
+        mdn_resize(trainer->epoch_seconds, trainer->n_epochs + n_epochs, sizeof *seconds);
+    if (!seconds)
+        return MDN_ERR_MEMORY;
+    trainer->epoch_seconds = seconds;
+    return MDN_OK;
+}
+
+bool mdn_trainer_is_done(const mdn_trainer *trainer)
+{
+    const mdn_options *recipe = recipe_of(trainer);
+    return trainer->diverged || trainer->n_epochs >= recipe->epochs ||
+           (recipe->patience > 0 && trainer->n_epochs - trainer->best_epoch >= recipe->patience);
+}
+
+static double scheduled_rate(const mdn_trainer *trainer)
+{
+    const mdn_options *recipe = recipe_of(trainer);
+    if (recipe->schedule == MDN_SCHEDULE_CONSTANT)
+        return recipe->learning_rate;
+    /* Epochs past the plan start the schedule again. */
+    const size_t planned = mdn_trainer_planned_steps(trainer);
+    const double done = ((double)(trainer->n_steps % planned) + 0.5) / (double)planned;
+    return recipe->learning_rate * fmin(1, done / warm_up_share) * (1 + cos(M_PI * done)) / 2;
+}
+
+/* The average looks back over a fixed share of the steps so far. */
+static void update_average(mdn_trainer *trainer)
+{
+    const mdn_network *network = network_of(trainer);
+    const float share = (float)(1 / (1 + recipe_of(trainer)->averaging * (double)trainer->n_steps));
+    const uint64_t mode = mdn_denormals_off();
+    network->kernels->blend(network->n_trained, share, network->params, 1 - share,
+                            trainer->average);
+    mdn_denormals_restore(mode);
+}
+
+static void take_step(mdn_trainer *trainer, mdn_team *team)
+{
+    mdn_optimizer *optimizer = trainer->optimizer;
+    const size_t batch_size = optimizer->recipe->batch_size;
+    const size_t first = trainer->n_steps % trainer->steps_in_epoch * batch_size;
+    if (first == 0) {
+        mdn_random random = stream_of(trainer, MDN_FOR_ORDER, optimizer->member->history.n_epochs);
+        mdn_random_shuffle(&random, trainer->order, trainer->n_rows);
+    }
+    const mdn_rows rows = {trainer->fold.examples, trainer->order, first,
+                           mdn_min(batch_size, trainer->n_rows - first)};
+    const uint64_t noise_key = stream_of(trainer, MDN_FOR_NOISE, optimizer->n_steps).state | 1;
+    const mdn_totals totals = mdn_batch_gradient(&trainer->batch, rows, noise_key, team);
+
+    /* Dividing by this batch's own weight would bias the gradient towards light rows. */
+    const double scale = 1 / (trainer->mean_weight * (double)rows.count);
+    optimizer->learning_rate = scheduled_rate(trainer);
+    if (mdn_optimizer_apply(optimizer, trainer->batch.gradient, scale, totals.gradient_norm,
+                            team)) {
+        trainer->epoch_totals.loss += totals.loss;
+        trainer->epoch_totals.weight += totals.weight;
+    }
+    if (trainer->average)
+        update_average(trainer);
+    trainer->n_steps++;
+}
+
+static float *current_params(const mdn_trainer *trainer)
+{
+    return trainer->average ? trainer->average : network_of(trainer)->params;
+}
+
+static bool are_finite(const mdn_network *network, float *params)
+{
+    return isfinite(network->kernels->sum_parts(network->n_trained, 1, 0, params));
+}
+
+static void end_epoch(mdn_trainer *trainer, mdn_team *team)
+{
+    const mdn_network *network = network_of(trainer);
+    const bool validates = trainer->fold.validation.count > 0;
+    mdn_epoch_losses losses = {trainer->epoch_totals.loss / trainer->epoch_totals.weight, NAN};
+    trainer->epoch_totals = (mdn_totals){0};
+    if (validates) {
+        mdn_totals totals = mdn_batch_loss(&trainer->batch, current_params(trainer),
+                                           trainer->fold.validation, NULL, team);
+        losses.validation = totals.loss / totals.weight;
+    }
+    const double loss = validates ? losses.validation : losses.training;
+    trainer->diverged =
+        !isfinite(losses.training + loss) || !are_finite(network, current_params(trainer));
+    if (trainer->diverged)
+        return;
+
+    mdn_history *history = &trainer->optimizer->member->history;
+    history->epochs[history->n_epochs++] = losses;
+    trainer->n_epochs++;
+    if (!validates || loss < trainer->best_loss - least_gain) {
+        memcpy(trainer->best, current_params(trainer), network->n_trained * sizeof(float));
+        trainer->best_loss = loss;
+        trainer->best_epoch = trainer->n_epochs;
+    }
+}
+
+void mdn_trainer_advance(mdn_trainer *trainer, size_t n_steps, mdn_team *team)
+{
+    const double start = mdn_seconds();
+    const size_t n_left = trainer->steps_in_epoch - trainer->n_steps % trainer->steps_in_epoch;
+    for (size_t i = 0; i < mdn_min(n_steps, n_left); i++)
+        take_step(trainer, team);
+    if (n_steps >= n_left)
+        end_epoch(trainer, team);
+
+    trainer->seconds += mdn_seconds() - start;
+    if (n_steps >= n_left && !trainer->diverged) {
+        trainer->epoch_seconds[trainer->n_epochs - 1] = trainer->seconds;
+        trainer->seconds = 0;
+    }
+}
+
+mdn_status mdn_trainer_finish(mdn_trainer *trainer)
+{
+    mdn_network *network = network_of(trainer);
+    mdn_history *history = &trainer->optimizer->member->history;
+    /* Cancelled within the first epoch, the latest weights are the best there are. */
+    const bool has_latest = trainer->best_epoch == 0 && !trainer->diverged &&
+                            are_finite(network, current_params(trainer));
+    const float *kept = has_latest ? current_params(trainer) : trainer->best;
+    /* Weights that decay has brought this low change nothing, but their products are denormal. */
+    for (size_t i = 0; i < network->n_trained; i++)
+        network->params[i] = fabsf(kept[i]) < 1e-18F ? 0 : kept[i];
+
+    if (trainer->best_epoch > 0)
+        history->best_epoch = history->n_epochs - (trainer->n_epochs - trainer->best_epoch);
+    else if (!has_latest)
+        return mdn_fail(MDN_ERR_DIVERGED, "training diverged in its first epoch; lower the option "
+                                          "learning_rate, or look for huge values in the table");
+    return MDN_OK;
+}
