@@ -1,0 +1,161 @@
+/* Reads a command line into operands, flags and the library's options. */
+#include <getopt.h>
+#include <math.h>
+#include <string.h>
+
+#include "cli.h"
+
+enum { FIRST_CODE = 256 }; /* What getopt_long() returns for flag 0, if it has no letter. */
+
+static int code_of(const flag_set *set, size_t index)
+{
+    return set->flags[index].letter ? set->flags[index].letter : FIRST_CODE + (int)index;
+}
+
+static const flag *flag_with_code(const flag_set *set, int code)
+{
+    for (size_t i = 0; i < set->count; i++)
+        if (code_of(set, i) == code)
+            return &set->flags[i];
+    return NULL;
+}
+
+static void store(arguments *args, const flag *f, const char *text)
+{
+    char **value = &args->values[f - args->set.flags], *earlier = *value;
+    *value = f->is_list && earlier ? format("%s,%s", earlier, text) : format("%s", text);
+    free(earlier);
+    if (f->option && mdn_options_set(args->options, f->option, *value) != MDN_OK)
+        fail_usage(args, "%s", mdn_last_error());
+}
+
+static _Noreturn void refuse_flag(const arguments *args, const char *word)
+{
+    const flag *f = flag_with_code(&args->set, optopt);
+    if (f)
+        fail_usage(args, f->value ? "--%s needs a value" : "--%s takes no value", f->name);
+    if (optopt)
+        fail_usage(args, "%s has no flag -%c", args->command->name, optopt);
+    fail_usage(args, "%s has no flag %s", args->command->name, word);
+}
+
+/* Returns false at --help. */
+static bool read_flags(arguments *args, int argc, char **argv)
+{
+    const flag_set *set = &args->set;
+    struct option *table = allocate(set->count + 2, sizeof *table);
+    char *letters = allocate(2 * set->count + 2, 1), *end = letters;
+    for (size_t i = 0; i < set->count; i++) {
+        const flag *f = &set->flags[i];
+        table[i] = (struct option){f->name, f->value ? required_argument : no_argument, NULL,
+                                   code_of(set, i)};
+        if (f->letter)
+            *end++ = f->letter;
+        if (f->letter && f->value)
+            *end++ = ':';
+    }
+    table[set->count] = (struct option){"help", no_argument, NULL, 'h'};
+    *end = 'h';
+
+    int code;
+    opterr = 0;
+    while ((code = getopt_long(argc, argv, letters, table, NULL)) != -1 && code != 'h') {
+        const flag *f = flag_with_code(set, code);
+        if (!f)
+            refuse_flag(args, argv[optind - 1]);
+        store(args, f, f->value ? optarg : "");
+    }
+    free(letters);
+    free(table);
+    return code != 'h';
+}
+
+bool parse_arguments(const command *c, int argc, char **argv, arguments *args)
+{
+    *args = (arguments){.command = c, .set = flags_of(c)};
+    args->values = allocate(args->set.count, sizeof *args->values);
+    check(mdn_options_new(&args->options));
+    if (!read_flags(args, argc, argv))
+        return false;
+
+    args->operands = argv + optind;
+    size_t n_operands = (size_t)(argc - optind);
+    if (n_operands > c->n_operands)
+        fail_usage(args, "did not expect \"%s\"", args->operands[c->n_operands]);
+    if (n_operands < c->n_operands)
+        fail_usage(args, "%s needs %s", c->name, c->n_operands == 1 ? "a file" : "two files");
+    for (size_t i = 0; i < args->set.count; i++)
+        if (args->set.flags[i].is_required && !args->values[i])
+            fail_usage(args, "%s needs --%s", c->name, args->set.flags[i].name);
+    return true;
+}
+
+void arguments_free(arguments *args)
+{
+    for (size_t i = 0; i < args->set.count; i++)
+        free(args->values[i]);
+    free(args->values);
+    flag_set_free(&args->set);
+    mdn_options_free(args->options);
+}
+
+const char *given(const arguments *args, const char *name)
+{
+    for (size_t i = 0; i < args->set.count; i++)
+        if (strcmp(args->set.flags[i].name, name) == 0)
+            return args->values[i];
+    return NULL;
+}
+
+list given_list(const arguments *args, const char *name)
+{
+    list items = {0};
+    for (const char *text = given(args, name); text; text = *text ? text + 1 : NULL) {
+        text += strspn(text, " ");
+        char *item = allocate(strlen(text) + 1, 1), *end = item;
+        bool is_open = *text == '"';
+        for (text += is_open; *text && (is_open || *text != ','); text++) {
+            if (is_open && *text == '"' && text[1] != '"')
+                is_open = false;
+            else
+                *end++ = *(text += is_open && *text == '"');
+        }
+        if (is_open || !*item)
+            fail_usage(args, "--%s is \"%s\", expected items separated by commas", name,
+                       given(args, name));
+        list_add(&items, item);
+    }
+    return items;
+}
+
+double number_in(const arguments *args, const char *name, const char *text)
+{
+    char *end;
+    double value = strtod(text, &end);
+    if (end == text || end[strspn(end, " ")] || !isfinite(value))
+        fail_usage(args, "--%s has \"%s\", expected a number", name, text);
+    return value;
+}
+
+double probability_in(const arguments *args, const char *name, const char *text)
+{
+    double value = number_in(args, name, text);
+    if (value <= 0 || value >= 1)
+        fail_usage(args, "--%s has %s, expected a number between 0 and 1, such as 0.9", name, text);
+    return value;
+}
+
+size_t count_in(const arguments *args, const char *name, const char *text, size_t min, size_t max)
+{
+    double value = number_in(args, name, text);
+    if (value < min || value > max || value != floor(value))
+        fail_usage(args, "--%s has %s, expected a whole number from %zu to %zu", name, text, min,
+                   max);
+    return (size_t)value;
+}
+
+size_t given_count(const arguments *args, const char *name, size_t min, size_t max, size_t fallback)
+{
+    const char *text = given(args, name);
+    return text ? count_in(args, name, text, min, max) : fallback;
+}

@@ -1,0 +1,66 @@
+/* From a table, through a model, to CSV, a piece at a time: the loop under predict and sample. */
+#ifndef MDN_CLI_STREAM_H
+#define MDN_CLI_STREAM_H
+
+#include "cli.h"
+
+#define STREAM_FLAGS                                                                \
+    {.name = "given",                                                               \
+     .value = "NAME,NAME",                                                          \
+     .is_list = true,                                                               \
+     .help = "Take these targets as known, from FILE, and answer for the others."}, \
+        {.name = "marginal",                                                        \
+         .value = "NAME,NAME",                                                      \
+         .is_list = true,                                                           \
+         .help = "Answer for these targets alone."},                                \
+    {                                                                               \
+        .name = "output", .letter = 'o', .value = "FILE",                           \
+        .help = "Write to this file instead of standard output."                    \
+    }
+
+/* A step from one distribution to another: conditioning, or taking a marginal. */
+typedef struct step {
+    list names;
+    size_t *targets; /* Their places before the step. */
+    mdn_distribution *result;
+} step;
+
+typedef struct stream {
+    mdn_model *model;
+    list targets; /* Those that the answers are about. */
+    size_t n_components;
+    size_t max_rows;
+
+    /* The current piece. */
+    const mdn_dataset *piece;
+    size_t first_row, n_rows;
+    mdn_distribution *answer;
+
+    const arguments *args;
+    const list *columns;
+    mdn_reader *reader;
+    mdn_writer *writer;
+    mdn_distribution *joint;
+    step given, marginal;
+    list kept;
+    size_t n_unanswered, n_unseen;
+} stream;
+
+/* Loads the model, and sets `targets` and `n_components`. */
+void stream_open(stream *s, const arguments *args);
+
+/* Names the output's columns, and sizes the pieces for `n_answers` numbers from each row. */
+void stream_start(stream *s, const list *columns, size_t n_answers);
+
+/* Predicts the next piece. Returns false at the end of the table. */
+bool stream_next(stream *s);
+
+/* The current piece's values [n_rows][names->count] of some targets, for free(). */
+double *stream_values(const stream *s, const list *names);
+
+/* Writes values[n_rows][columns], after the cells that --keep asks for. */
+void stream_write(stream *s, const double *values, size_t n_rows);
+
+void stream_close(stream *s);
+
+#endif

@@ -1,0 +1,136 @@
+#!/bin/bash
+# shellcheck source=../support/check.sh
+. "$(dirname "$0")/../support/check.sh"
+
+table 2000 1 > line.csv
+table 200 2 > fresh.csv
+fit_small line.csv --target y --ignore z -o line.model
+fit_small line.csv --target y,z --covariance full -o pair.model
+
+header() {
+    same "$(head -n 1 out.csv)" "$1"
+}
+
+test_mean_and_deviation_are_the_default() {
+    cut -d, -f2 fresh.csv | mdn predict line.model - > out.csv
+    header y_mean,y_std
+    same "$(wc -l < out.csv)" 201
+    mdn predict line.model fresh.csv --keep x --keep id -o out.csv
+    header x,id,y_mean,y_std
+    each_row out.csv 'c["id"] == "r" NR - 1 && near(c["y_mean"], 2 * c["x"], 0.1) &&
+                      near(c["y_std"], 0.1, 0.06)'
+}
+
+test_queries_agree_with_the_mixture() {
+    mdn predict line.model fresh.csv --keep y --mean --std --mixture --log-prob --variance-parts \
+        --covariance > out.csv
+    header y,y_mean,y_std,y_noise,y_disagreement,y_y_cov,log_prob,weight1,y_mean1,y_std1,weight2,y_mean2,y_std2
+    each_row out.csv 'near(c["y_mean"], c["weight1"] * c["y_mean1"] + c["weight2"] * c["y_mean2"], 1e-5)'
+    each_row out.csv 'near(c["y_std"] ^ 2, c["y_y_cov"], 1e-6) && near(c["y_noise"], c["y_y_cov"], 1e-6)'
+    local first='c["weight1"] / c["y_std1"] * exp(-(((c["y"] - c["y_mean1"]) / c["y_std1"]) ^ 2) / 2)'
+    each_row out.csv "near(c[\"log_prob\"], log(($first + ${first//1/2}) / 2.5066283), 1e-3)"
+}
+
+test_quantiles_intervals_and_tails_agree() {
+    mdn predict line.model fresh.csv --keep y --quantiles 0.05,0.5,0.95 --interval 0.9 \
+        --shortfall 0.05 --cdf --tail --crps --entropy > out.csv
+    each_row out.csv 'near(c["y_lower"], c["y_q0.05"], 1e-5) && near(c["y_upper"], c["y_q0.95"], 1e-5)'
+    each_row out.csv 'c["y_shortfall_lower"] < c["y_lower"] && c["y_shortfall_upper"] > c["y_upper"]'
+    each_row out.csv '(c["y"] < c["y_q0.5"]) == (c["y_cdf"] < 0.5) && near(c["y_cdf"], 1 - c["y_tail"], 1e-6)'
+    each_row out.csv 'near(c["entropy"], -0.88, 0.5) && c["y_crps"] > 0.01 && c["y_crps"] < 0.5'
+}
+
+test_modes_regions_and_grid() {
+    printf 'x\n0\n' > zero.csv
+    mdn predict line.model zero.csv --modes 2 --region 0.9 --grid -0.5,0.5,3 > out.csv
+    header y_pieces,y_lower1,y_upper1,y_lower2,y_upper2,y_mode1,density1,y_mode2,density2,modes,y_pdf-0.5,y_pdf0,y_pdf0.5
+    each_row out.csv 'c["y_pieces"] == 1 && near(c["y_lower1"], -0.16, 0.07) && c["y_lower2"] == ""'
+    each_row out.csv 'near(c["y_mode1"], 0, 0.05) && near(c["density1"], 4, 1)'
+    each_row out.csv 'near(c["y_pdf0"], 4, 1) && c["y_pdf0.5"] < 0.1'
+}
+
+test_known_targets_sharpen_the_others() {
+    mdn predict pair.model fresh.csv --mean --std --covariance --region 0.9 > joint.csv
+    each_row joint.csv 'c["y_z_cov"] > 0.8 * c["y_std"] * c["z_std"] && c["in_region"] ~ /^[01]$/'
+    mdn predict pair.model fresh.csv --given Y --keep y > out.csv
+    header y,z_mean,z_std
+    each_row out.csv 'near(c["z_mean"], c["y"], 0.06) && c["z_std"] < 0.05'
+    mdn predict pair.model fresh.csv --marginal z --mean > out.csv
+    cut -d, -f2 joint.csv | sed 1s/.*/joint/ | paste -d, - out.csv > both.csv
+    each_row both.csv 'near(c["joint"], c["z_mean"], 1e-6)'
+}
+
+test_bounds_have_atoms() {
+    awk -F, -v OFS=, 'NR > 1 && $3 < 0 { $3 = 0 } 1' line.csv > clamped.csv
+    fit_small clamped.csv --target y --ignore z --lower 0 -o clamped.model
+    printf 'x\n-0.5\n0.5\n' | mdn predict clamped.model - --keep x --modes 1 > out.csv
+    each_row out.csv 'near(c["y_at_lower"], c["x"] < 0, 0.05)'
+}
+
+test_samples_follow_their_seed() {
+    mdn sample line.model fresh.csv -n 3 --seed 5 > out.csv
+    header row,y
+    each_row out.csv 'c["row"] == int((NR + 1) / 3)'
+    mdn sample line.model fresh.csv -n 3 --seed 5 --threads 1 | cmp - out.csv
+    mdn sample line.model fresh.csv -n 3 --seed 6 > other.csv
+    same "$(sort out.csv other.csv | uniq -d)" row,y
+    printf 'x\n0.5\n' | mdn sample line.model - -n 100 --scale-temperature 1e-6 > out.csv
+    each_row out.csv 'near(c["y"], 1, 0.15)'
+}
+
+test_answers_do_not_depend_on_the_pieces() {
+    table 70000 3 > long.csv
+    mdn predict line.model long.csv --keep id > out.csv
+    same "$(wc -l < out.csv)" 70001
+    sed -n '1p;$p' long.csv | mdn predict line.model - --keep id | cmp - <(sed -n '1p;$p' out.csv)
+    mdn sample line.model long.csv -n 1 > once.csv
+    mdn sample line.model long.csv -n 5 | sed -n '1p;2~5p' | cmp - once.csv
+    mdn score line.model long.csv --json > score.json
+    json_has score.json '.rows == 70000 and (.coverage_90 - 0.9 | fabs) < 0.06'
+}
+
+test_scores_come_for_each_target() {
+    mdn score pair.model fresh.csv --json > score.json
+    json_has score.json '.rmse - (.targets.y.rmse + .targets.z.rmse) / 2 | fabs < 1e-9'
+    json_has score.json '.targets.z.pit | length == 10 and (add - 1 | fabs) < 1e-9'
+    mdn score pair.model fresh.csv > score.txt
+    holds score.txt "all targets"
+}
+
+test_row_without_its_input_is_empty_and_counted() {
+    printf 'id,x\na,0.5\n=b,\n' | mdn predict line.model - --keep id > out.csv 2> notices.txt
+    same "$(tail -n 1 out.csv | tr -d '"')" "'=b,,"
+    holds notices.txt "1 of 2 rows"
+}
+
+test_table_without_rows_gives_a_header() {
+    head -n 1 fresh.csv > empty.csv
+    same "$(mdn predict line.model empty.csv --keep id)" id,y_mean,y_std
+    refuses 1 "empty.csv" mdn score line.model empty.csv
+}
+
+test_bad_queries_are_refused() {
+    refuses 2 "between 0 and 1" mdn predict line.model fresh.csv --interval 90
+    refuses 2 '"half"' mdn predict line.model fresh.csv --quantiles 0.1,half
+    refuses 2 "whole number" mdn sample line.model fresh.csv -n 0
+    refuses 2 "LOW,HIGH,N" mdn predict line.model fresh.csv --grid 0,1
+    refuses 2 "--marginal" mdn predict pair.model fresh.csv --grid 0,1,5
+    refuses 2 '"x"' mdn predict pair.model fresh.csv --given x
+    refuses 2 "no target" mdn predict pair.model fresh.csv --given y,z
+    refuses 1 '"name"' mdn predict line.model fresh.csv --keep name
+    cut -d, -f1,2 fresh.csv | refuses 1 '"y"' mdn predict line.model - --cdf
+}
+
+test_refused_table_leaves_the_old_output() {
+    echo old > out.csv
+    cut -d, -f1,3 fresh.csv | refuses 1 '"x"' mdn predict line.model - -o out.csv
+    same "$(cat out.csv)" old
+}
+
+test_failed_writes_are_failures() {
+    refuses 1 "No space left" mdn predict line.model fresh.csv > /dev/full
+    refuses 1 "Broken pipe" mdn sample line.model line.csv -n 200 | head -n 1
+    (ulimit -f 1 && refuses 1 "too large" mdn predict line.model line.csv -o big.csv)
+}
+
+run_tests
