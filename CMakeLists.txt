@@ -2,22 +2,42 @@ cmake_minimum_required(VERSION 3.21)
 project(mdn VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Mixture density networks for tables")
 
+# A project that embeds this one gets the libraries alone, and so does the Python wheel.
+set(is_standalone ${PROJECT_IS_TOP_LEVEL})
+if(SKBUILD)
+  set(is_standalone OFF)
+endif()
+option(MDN_BUILD_COMMAND "Build the mdn command" ${is_standalone})
+option(MDN_BUILD_EXAMPLES "Build the examples" ${is_standalone})
+option(MDN_INSTALL "Install the headers, libraries, command and package files" ${is_standalone})
 option(MDN_BUILD_TESTS "Build the tests" OFF)
 option(MDN_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+elseif(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  add_compile_options(-O3 -DNDEBUG) # The embedding project named none, and the kernels need this.
 endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_CXX_STANDARD 17)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ${PROJECT_IS_TOP_LEVEL})
 add_compile_definitions(_GNU_SOURCE=1)
 add_compile_options(-Wall -Wextra -Wshadow -Wvla
                     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
                     $<$<BOOL:${MDN_WERROR}>:-Werror>)
 
+include(GNUInstallDirs)
 add_subdirectory(lib)
+if(MDN_BUILD_COMMAND)
+  add_subdirectory(examples/cli)
+endif()
+if(MDN_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+if(MDN_INSTALL)
+  add_subdirectory(pkgconfig)
+endif()
 if(MDN_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -42,7 +42,8 @@ add_library(mdn::mdn_static ALIAS mdn_static)
 foreach(library mdn mdn_static)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME mdn LINKER_LANGUAGE C)
   target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-  target_link_libraries(${library} PRIVATE PkgConfig::MDN_DEPS Threads::Threads m)
+  target_link_libraries(${library} PRIVATE $<BUILD_INTERFACE:PkgConfig::MDN_DEPS>
+                        "$<INSTALL_INTERFACE:${MDN_DEPS_LDFLAGS}>" Threads::Threads m)
 endforeach()
 set_target_properties(mdn PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 target_link_options(mdn PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map

@@ -16,3 +16,13 @@ foreach(source ${programs})
   add_test(NAME ${name} COMMAND test_${name})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
+
+# So is each FOLDER/test_NAME.sh. These run the command and the examples as users do.
+if(MDN_BUILD_COMMAND AND MDN_BUILD_EXAMPLES)
+  file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.sh)
+  foreach(script ${scripts})
+    string(REGEX REPLACE "(.*)/test_(.*)\\.sh" "\\1_\\2" name ${script})
+    add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${PROJECT_BINARY_DIR})
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+  endforeach()
+endif()

@@ -1,0 +1,18 @@
+function(mdn_add_example source)
+  cmake_path(GET source STEM name)
+  add_executable(example_${name} ${source})
+  set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
+  target_link_libraries(example_${name} PRIVATE mdn::mdn m ${ARGN})
+endfunction()
+
+mdn_add_example(weather.c)
+mdn_add_example(weather_table.c)
+mdn_add_example(inverted_sine.c)
+mdn_add_example(inverse_kinematics.c)
+mdn_add_example(real_time.cpp)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(MDN_MPI QUIET IMPORTED_TARGET ompi-c)
+if(MDN_MPI_FOUND)
+  mdn_add_example(data_parallel.c PkgConfig::MDN_MPI)
+endif()
