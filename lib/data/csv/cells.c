@@ -25,75 +25,75 @@ static bool is_missing_level(const mdn_reader *reader, mdn_span text)
 
 typedef enum verdict { FITS, UNSETTLED, STRAY, WRONG_UNIT, WRONG_STYLE, PROOF } verdict;
 
-static bool unit_fits(const mdn_field *field, const mdn_value *value)
+static bool unit_fits(const mdn_column_state *state, const mdn_value *value)
 {
     /* People leave out the currency here and there, and any unit on a zero. */
-    return mdn_span_is(value->unit, field->unit) ||
+    return mdn_span_is(value->unit, state->unit) ||
            (mdn_length(value->unit) == 0 &&
-            (value->reading[0] == 0 || mdn_is_currency(mdn_span_of(field->unit))));
+            (value->reading[0] == 0 || mdn_is_currency(mdn_span_of(state->unit))));
 }
 
-static verdict judge(const mdn_field *field, const mdn_column *column, const mdn_value *value,
-                     double *number)
+static verdict judge(const mdn_column_state *state, const mdn_column *column,
+                     const mdn_value *value, double *number)
 {
     *number = NAN;
     if (value->meaning == MDN_MEANS_NOTHING)
         return FITS;
-    if (!field->has_kind)
+    if (!state->has_kind)
         return UNSETTLED;
     if (value->meaning == MDN_MEANS_WORD ||
         (value->meaning == MDN_MEANS_DATE) != (column->kind == MDN_DATE))
         return STRAY;
     bool needs_style = value->reading[0] != value->reading[1];
-    if (!field->has_unit || (needs_style && field->style == MDN_NO_STYLE))
+    if (!state->has_unit || (needs_style && state->style == MDN_NO_STYLE))
         return UNSETTLED;
-    if (!unit_fits(field, value))
+    if (!unit_fits(state, value))
         return WRONG_UNIT;
-    *number = value->reading[needs_style ? field->style : 0];
+    *number = value->reading[needs_style ? state->style : 0];
     if (isnan(*number))
         return WRONG_STYLE;
-    bool is_news = column->problem && !field->style_is_sure && field->revised == MDN_NO_STYLE;
+    bool is_news = column->problem && !state->style_is_sure && state->revised == MDN_NO_STYLE;
     return is_news && mdn_proven_style(value) != MDN_NO_STYLE ? PROOF : FITS;
 }
 
 bool mdn_reader_try_cell(const mdn_reader *reader, size_t column, const mdn_cell *cell,
                          double *number)
 {
-    const mdn_field *field = &reader->fields[column];
+    const mdn_column_state *state = &reader->states[column];
     mdn_span text = cell->is_quoted ? mdn_trimmed(cell->text) : cell->text;
     if (cell->has_escapes || cell->is_broken || mdn_length(text) > MDN_MAX_CELL_SIZE)
         return false;
     if (reader->piece->columns[column].kind != MDN_CATEGORY) {
         mdn_value value = mdn_reader_value_of(reader, text);
-        return judge(field, &reader->piece->columns[column], &value, number) == FITS;
+        return judge(state, &reader->piece->columns[column], &value, number) == FITS;
     }
-    size_t code = mdn_dictionary_find(&field->levels, text.first, mdn_length(text));
+    size_t code = mdn_dictionary_find(&state->levels, text.first, mdn_length(text));
     *number = code == MDN_NOT_FOUND ? NAN : (double)code;
     return code != MDN_NOT_FOUND || is_missing_level(reader, text);
 }
 
 /* Counts what a new level looks like, to see at the end whether the column was numbers after all.
  */
-static void note_level(mdn_field *field, size_t code, size_t line, mdn_span text)
+static void note_level(mdn_column_state *state, size_t code, size_t line, mdn_span text)
 {
     mdn_value value = mdn_value_of(text);
     if (mdn_is_typed(value.meaning) && mdn_length(value.unit) == 0) {
-        field->n_typed_levels++;
-    } else if (field->first_word_line == 0 && value.meaning != MDN_MEANS_NOTHING) {
-        field->first_word = code;
-        field->first_word_line = line;
+        state->n_typed_levels++;
+    } else if (state->first_word_line == 0 && value.meaning != MDN_MEANS_NOTHING) {
+        state->first_word = code;
+        state->first_word_line = line;
     }
 }
 
 static mdn_status learn_level(mdn_reader *reader, size_t line, size_t column, mdn_span text,
                               double *number)
 {
-    mdn_field *field = &reader->fields[column];
-    size_t code, n_known = field->levels.words.count;
+    mdn_column_state *state = &reader->states[column];
+    size_t code, n_known = state->levels.words.count;
     *number = NAN;
     if (is_missing_level(reader, text))
         return MDN_OK;
-    MDN_TRY(mdn_dictionary_add(&field->levels, text.first, mdn_length(text), &code));
+    MDN_TRY(mdn_dictionary_add(&state->levels, text.first, mdn_length(text), &code));
     *number = (double)code;
     if (code < n_known)
         return MDN_OK;
@@ -101,9 +101,9 @@ static mdn_status learn_level(mdn_reader *reader, size_t line, size_t column, md
         return mdn_fail(MDN_ERR_LIMIT,
                         "%s, line %zu, column \"%s\": past the limit of %d different texts",
                         reader->name, line, reader->piece->columns[column].name, MDN_MAX_LEVELS);
-    field->level_bytes += mdn_length(text) + sizeof(char *);
-    if (reader->reads_all && !field->kind_is_given)
-        note_level(field, code, line, text);
+    state->level_bytes += mdn_length(text) + sizeof(char *);
+    if (reader->reads_all && !state->kind_is_given)
+        note_level(state, code, line, text);
     return MDN_OK;
 }
 
@@ -127,7 +127,7 @@ static mdn_status check_cell(const mdn_reader *reader, size_t line, size_t colum
 mdn_status mdn_reader_learn_cell(mdn_reader *reader, const mdn_record *record, size_t column,
                                  const mdn_cell *cell, double *number)
 {
-    mdn_field *field = &reader->fields[column];
+    mdn_column_state *state = &reader->states[column];
     const mdn_column *into = &reader->piece->columns[column];
     MDN_TRY(check_cell(reader, record->line, column, cell));
     mdn_span text = cell->text;
@@ -138,15 +138,15 @@ mdn_status mdn_reader_learn_cell(mdn_reader *reader, const mdn_record *record, s
         return learn_level(reader, record->line, column, text, number);
 
     mdn_value value = mdn_reader_value_of(reader, text);
-    if (judge(field, into, &value, number) == UNSETTLED)
+    if (judge(state, into, &value, number) == UNSETTLED)
         MDN_TRY(mdn_reader_survey(reader, record));
     if (into->kind == MDN_CATEGORY)
         return learn_level(reader, record->line, column, text, number);
 
-    verdict found = judge(field, into, &value, number);
-    if ((found == PROOF || found == WRONG_STYLE) && !field->style_is_sure &&
-        field->revised == MDN_NO_STYLE)
-        field->revised = mdn_proven_style(&value);
+    verdict found = judge(state, into, &value, number);
+    if ((found == PROOF || found == WRONG_STYLE) && !state->style_is_sure &&
+        state->revised == MDN_NO_STYLE)
+        state->revised = mdn_proven_style(&value);
     if (found == FITS || found == PROOF)
         return MDN_OK;
     if (found == WRONG_STYLE)

@@ -31,8 +31,8 @@ static mdn_status add_column(mdn_reader *reader, const mdn_cell *cell)
     mdn_column *column;
     MDN_TRY(mdn_dataset_append(piece, is_unnamed ? made_up : name.first, MDN_NUMBER, &column));
     column->is_index = is_index;
-    reader->fields[index] =
-        (mdn_field){.style = MDN_NO_STYLE, .hinted = MDN_NO_STYLE, .revised = MDN_NO_STYLE};
+    reader->states[index] =
+        (mdn_column_state){.style = MDN_NO_STYLE, .hinted = MDN_NO_STYLE, .revised = MDN_NO_STYLE};
     return MDN_OK;
 }
 
@@ -57,12 +57,12 @@ static mdn_status apply_hint(mdn_reader *reader, const mdn_names *names, mdn_col
     if (status != MDN_OK || column == MDN_NOT_FOUND)
         return status == MDN_ERR_DATA ? MDN_OK : status;
 
-    mdn_field *field = &reader->fields[column];
+    mdn_column_state *state = &reader->states[column];
     reader->piece->columns[column].kind = hint.kind;
-    field->has_kind = field->kind_is_given = true;
+    state->has_kind = state->kind_is_given = true;
     const char *marks = hint.kind == MDN_DATE ? date_orders : decimal_marks;
     char mark = hint.kind == MDN_DATE ? hint.format.date_order : hint.format.decimal;
-    field->hinted = mark == marks[0] ? 0 : mark == marks[1] ? 1 : MDN_NO_STYLE;
+    state->hinted = mark == marks[0] ? 0 : mark == marks[1] ? 1 : MDN_NO_STYLE;
     return MDN_OK;
 }
 
@@ -96,10 +96,10 @@ mdn_status mdn_reader_make_columns(mdn_reader *reader, const mdn_column_hint *hi
     if (reader->layout.n_columns > MDN_MAX_COLUMNS)
         return mdn_fail(MDN_ERR_LIMIT, "%s has %zu columns, past the limit of %d", reader->name,
                         reader->layout.n_columns, MDN_MAX_COLUMNS);
-    reader->fields = mdn_alloc(reader->layout.n_columns, sizeof *reader->fields);
+    reader->states = mdn_alloc(reader->layout.n_columns, sizeof *reader->states);
     reader->scratch = mdn_resize(NULL, MDN_MAX_CELL_SIZE + 1, 1);
     reader->missing_numbers = mdn_alloc(reader->options->missing.count, sizeof(double));
-    if (!reader->fields || !reader->scratch || !reader->missing_numbers)
+    if (!reader->states || !reader->scratch || !reader->missing_numbers)
         return MDN_ERR_MEMORY;
     parse_missing_numbers(reader);
     MDN_TRY(add_columns(reader));
@@ -110,7 +110,7 @@ void mdn_reader_record_formats(mdn_reader *reader)
 {
     for (size_t c = 0; c < reader->piece->n_columns; c++) {
         mdn_column *column = &reader->piece->columns[c];
-        mdn_style style = reader->fields[c].style;
+        mdn_style style = reader->states[c].style;
         if (style == MDN_NO_STYLE)
             style = mdn_reader_file_style(reader, column->kind);
         column->format = (mdn_format){0};

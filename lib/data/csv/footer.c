@@ -11,15 +11,15 @@ mdn_status mdn_fail_totals(const char *name, size_t line, size_t n_below)
         name, line, n_below + 1, n_below);
 }
 
-/* Drops empty rows from the end. Returns whether a row of the body is left, and its shape. */
-static bool find_last_row(mdn_window *window, const mdn_layout *layout, mdn_shape *shape)
+/* Drops empty rows from the end. Returns whether a row of the body is left, and its outline. */
+static bool find_last_row(mdn_window *window, const mdn_layout *layout, mdn_outline *outline)
 {
     for (; window->n_records > 0; window->n_records--) {
         const mdn_record *last = &window->records[window->n_records - 1];
-        *shape = mdn_shape_of(last, layout->dialect);
+        *outline = mdn_outline_of(last, layout->dialect);
         if (last->line < layout->body_line)
             return false;
-        if (shape->n_filled > 0)
+        if (outline->n_filled > 0)
             return true;
     }
     return false;
@@ -37,32 +37,35 @@ static bool is_label_of_totals(mdn_span text)
                                  "insgesamt|totale|totaal|total general|\u5408\u8BA1|\u5408\u8A08");
 }
 
-static bool is_note_shaped(const mdn_shape *shape, const mdn_layout *layout)
+static bool is_note_shaped(const mdn_outline *outline, const mdn_layout *layout)
 {
-    return (shape->n_filled == 1 || shape->n_cells < layout->n_columns) && is_word(shape->lead);
+    return (outline->n_filled == 1 || outline->n_cells < layout->n_columns) &&
+           is_word(outline->lead);
 }
 
 /*
  * A note starts with a word and fills few cells. So may a row with gaps, or one that was cut short,
  * but those do not stand apart from the table, and they start as the rows above them do.
  */
-static bool ends_in_note(const mdn_window *window, const mdn_layout *layout, const mdn_shape *last)
+static bool ends_in_note(const mdn_window *window, const mdn_layout *layout,
+                         const mdn_outline *last)
 {
     if (layout->n_columns < 2 || !is_note_shaped(last, layout))
         return false;
-    for (size_t i = window->n_records - 1; i > 0 && window->n_records - i <= MDN_SAMPLE_SIZE; i--) {
+    for (size_t i = window->n_records - 1; i > 0 && window->n_records - i <= MDN_EXCERPT_SIZE;
+         i--) {
         const mdn_record *above = &window->records[i - 1];
-        mdn_shape shape = mdn_shape_of(above, layout->dialect);
+        mdn_outline outline = mdn_outline_of(above, layout->dialect);
         if (above->line < layout->body_line)
             break;
-        if (shape.n_filled == 0)
+        if (outline.n_filled == 0)
             return true;
         bool is_apart = window->records[i].line > above->line + 1 &&
                         strcspn(above->text.first, "\r\n") >= mdn_length(above->text);
-        if (is_apart || !is_note_shaped(&shape, layout)) {
+        if (is_apart || !is_note_shaped(&outline, layout)) {
             bool alone = last->n_filled == 1 && last->extent == 1;
             bool leads_with_value = *above->text.first != layout->dialect.separator &&
-                                    mdn_is_typed(mdn_value_of(shape.lead).meaning);
+                                    mdn_is_typed(mdn_value_of(outline.lead).meaning);
             return is_apart || (alone && (last->n_cells == 1 || leads_with_value));
         }
     }
@@ -71,7 +74,7 @@ static bool ends_in_note(const mdn_window *window, const mdn_layout *layout, con
 
 /* A label such as Total that rows above it have too is just a category. */
 static bool ends_in_totals(const mdn_window *window, const mdn_layout *layout,
-                           const mdn_shape *last)
+                           const mdn_outline *last)
 {
     if (last->n_filled < 2 || !is_label_of_totals(last->lead))
         return false;
@@ -79,7 +82,7 @@ static bool ends_in_totals(const mdn_window *window, const mdn_layout *layout,
     for (size_t i = 0; i + 1 < window->n_records; i++) {
         if (window->records[i].line < layout->body_line)
             continue;
-        mdn_span lead = mdn_shape_of(&window->records[i], layout->dialect).lead;
+        mdn_span lead = mdn_outline_of(&window->records[i], layout->dialect).lead;
         if (mdn_spans_equal(lead, last->lead))
             return false;
         n_above++;
@@ -90,7 +93,7 @@ static bool ends_in_totals(const mdn_window *window, const mdn_layout *layout,
 mdn_status mdn_trim_footer(mdn_window *window, mdn_layout *layout, const mdn_options *options,
                            const char *name, mdn_strings *notices)
 {
-    mdn_shape last;
+    mdn_outline last;
     size_t line = 0;
     bool detects = !options->given.skip_footer, has_rows;
     bool holds_whole_body = window->n_records == 0 || window->records[0].line <= layout->body_line;

@@ -10,8 +10,8 @@ typedef struct column_votes {
 } column_votes;
 
 typedef struct evidence {
-    const mdn_sample *sample;
-    column_votes *columns; /* What the cells mean in the second half of the sample. */
+    const mdn_excerpt *excerpt;
+    column_votes *columns; /* What the cells mean in the second half of the excerpt. */
     size_t most_filled;
     bool has_typed_column;
 } evidence;
@@ -36,19 +36,19 @@ static mdn_meaning meaning_of(const column_votes *votes)
 
 static void gather(evidence *found)
 {
-    const mdn_sample *sample = found->sample;
-    for (size_t i = 0; i < sample->count; i++) {
-        if (sample->shapes[i].n_cells != sample->width)
+    const mdn_excerpt *excerpt = found->excerpt;
+    for (size_t i = 0; i < excerpt->count; i++) {
+        if (excerpt->outlines[i].n_cells != excerpt->width)
             continue;
-        found->most_filled = mdn_max(found->most_filled, sample->shapes[i].n_filled);
-        if (2 * i + 1 < sample->count || (i == 0 && !sample->comment.line))
+        found->most_filled = mdn_max(found->most_filled, excerpt->outlines[i].n_filled);
+        if (2 * i + 1 < excerpt->count || (i == 0 && !excerpt->comment.line))
             continue;
-        mdn_cursor cursor = mdn_cursor_of(&sample->records[i], sample->dialect);
+        mdn_cursor cursor = mdn_cursor_of(&excerpt->records[i], excerpt->dialect);
         mdn_cell cell;
         for (size_t c = 0; mdn_next_cell(&cursor, &cell); c++)
             found->columns[c].of[mdn_value_of(mdn_trimmed(cell.text)).meaning]++;
     }
-    for (size_t c = 0; c < sample->width; c++)
+    for (size_t c = 0; c < excerpt->width; c++)
         found->has_typed_column |= mdn_is_typed(meaning_of(&found->columns[c]));
 }
 
@@ -62,13 +62,13 @@ static bool looks_like_unit(mdn_span text)
 
 static likeness compare(const evidence *found, size_t row)
 {
-    const mdn_sample *sample = found->sample;
+    const mdn_excerpt *excerpt = found->excerpt;
     likeness like = {.rises = true, .counts = true};
     double previous = NAN;
-    mdn_cursor cursor = mdn_cursor_of(&sample->records[row], sample->dialect);
+    mdn_cursor cursor = mdn_cursor_of(&excerpt->records[row], excerpt->dialect);
     mdn_cell cell;
-    size_t first = sample->shapes[row].n_cells + 1 == sample->width;
-    for (size_t c = first; c < sample->width && mdn_next_cell(&cursor, &cell); c++) {
+    size_t first = excerpt->outlines[row].n_cells + 1 == excerpt->width;
+    for (size_t c = first; c < excerpt->width && mdn_next_cell(&cursor, &cell); c++) {
         mdn_span text = mdn_trimmed(cell.text);
         mdn_meaning expected = meaning_of(&found->columns[c]);
         mdn_value value = mdn_value_of(text);
@@ -97,10 +97,10 @@ static likeness compare(const evidence *found, size_t row)
 /* Columns may be named for years, for their places, or for points on a scale. */
 static bool has_numbers_for_names(const evidence *found, size_t row, const likeness *like)
 {
-    if (row + 1 == found->sample->count || !like->rises || like->n_numbers < like->n_alike)
+    if (row + 1 == found->excerpt->count || !like->rises || like->n_numbers < like->n_alike)
         return false;
     likeness next = compare(found, row + 1);
-    bool has_words = found->sample->shapes[row].n_filled > like->n_alike;
+    bool has_words = found->excerpt->outlines[row].n_filled > like->n_alike;
     if (like->n_years == like->n_numbers && like->n_years + has_words >= 2)
         return next.n_years == 0;
     if (like->counts && like->n_numbers >= 3 && next.n_whole == 0)
@@ -113,7 +113,7 @@ static bool looks_like_names(const evidence *found, size_t row, const likeness *
     if (found->has_typed_column)
         return like->starts_unlike || like->n_unlike >= mdn_max(like->n_alike, 1) ||
                has_numbers_for_names(found, row, like);
-    mdn_cursor cursor = mdn_cursor_of(&found->sample->records[row], found->sample->dialect);
+    mdn_cursor cursor = mdn_cursor_of(&found->excerpt->records[row], found->excerpt->dialect);
     for (mdn_cell cell; mdn_next_cell(&cursor, &cell);)
         if (mdn_value_of(mdn_trimmed(cell.text)).meaning == MDN_MEANS_WORD)
             return true;
@@ -128,8 +128,8 @@ static bool looks_like_units(const likeness *like)
 /* Titles and notes fill few cells. The cell above row names counts as filled. */
 static size_t fullness(const evidence *found, size_t row)
 {
-    const mdn_shape *shape = &found->sample->shapes[row];
-    size_t filled = shape->n_filled + (shape->n_filled + 1 == shape->extent);
+    const mdn_outline *outline = &found->excerpt->outlines[row];
+    size_t filled = outline->n_filled + (outline->n_filled + 1 == outline->extent);
     return 2 * filled > found->most_filled ? filled : 0;
 }
 
@@ -142,7 +142,7 @@ static size_t find_names(const evidence *found, size_t n_rows)
         if (filled == 0 && n_rows > 1)
             continue;
         likeness like = compare(found, row);
-        bool is_whole = found->sample->shapes[row].n_cells >= found->sample->width;
+        bool is_whole = found->excerpt->outlines[row].n_cells >= found->excerpt->width;
         if (!looks_like_names(found, row, &like)) {
             if (is_whole && (like.n_alike > 0 || best != NO_ROW))
                 break;
@@ -160,8 +160,8 @@ static size_t find_names(const evidence *found, size_t n_rows)
 /* With no names to mark its start, the table begins at the first row that could be data. */
 static size_t find_first_row(const evidence *found)
 {
-    for (size_t row = 0; row < found->sample->count; row++) {
-        bool is_whole = found->sample->shapes[row].n_cells >= found->sample->width;
+    for (size_t row = 0; row < found->excerpt->count; row++) {
+        bool is_whole = found->excerpt->outlines[row].n_cells >= found->excerpt->width;
         if (compare(found, row).n_alike > 0 || (is_whole && fullness(found, row) > 0))
             return row;
     }
@@ -169,36 +169,36 @@ static size_t find_first_row(const evidence *found)
 }
 
 /* NumPy writes its names as a comment, and some tables call their first column #. */
-static mdn_record names_in_comment(const mdn_sample *sample)
+static mdn_record names_in_comment(const mdn_excerpt *excerpt)
 {
-    mdn_record names = sample->comment;
+    mdn_record names = excerpt->comment;
     if (names.line == 0)
         return names;
     mdn_span bare = mdn_trimmed((mdn_span){names.text.first + 1, names.text.end});
-    if (mdn_length(bare) > 0 && names.text.first[1] != sample->dialect.separator)
+    if (mdn_length(bare) > 0 && names.text.first[1] != excerpt->dialect.separator)
         names.text = bare;
-    else if (sample->dialect.separator == ' ')
+    else if (excerpt->dialect.separator == ' ')
         names.text.first++;
-    mdn_shape shape = mdn_shape_of(&names, sample->dialect);
-    bool fits = shape.n_filled == sample->width && shape.n_cells == sample->width;
-    return fits && (sample->width > 1 || !memchr(bare.first, ' ', mdn_length(bare)))
+    mdn_outline outline = mdn_outline_of(&names, excerpt->dialect);
+    bool fits = outline.n_filled == excerpt->width && outline.n_cells == excerpt->width;
+    return fits && (excerpt->width > 1 || !memchr(bare.first, ' ', mdn_length(bare)))
                ? names
                : (mdn_record){0};
 }
 
 /* R's row names are words, quoted, or rising whole numbers. */
-static bool starts_with_row_names(const mdn_sample *sample, size_t first)
+static bool starts_with_row_names(const mdn_excerpt *excerpt, size_t first)
 {
     double previous = 0;
-    for (size_t row = first; row < sample->count; row++) {
-        mdn_cursor cursor = mdn_cursor_of(&sample->records[row], sample->dialect);
+    for (size_t row = first; row < excerpt->count; row++) {
+        mdn_cursor cursor = mdn_cursor_of(&excerpt->records[row], excerpt->dialect);
         mdn_cell cell;
         mdn_next_cell(&cursor, &cell);
         mdn_value value = mdn_value_of(mdn_trimmed(cell.text));
-        if (cell.is_quoted || (value.meaning != MDN_MEANS_NUMBER && sample->width > 2))
+        if (cell.is_quoted || (value.meaning != MDN_MEANS_NUMBER && excerpt->width > 2))
             continue;
         if (!(value.reading[0] > previous && value.reading[0] == floor(value.reading[0])) ||
-            sample->width == 2)
+            excerpt->width == 2)
             return false;
         previous = value.reading[0];
     }
@@ -206,57 +206,58 @@ static bool starts_with_row_names(const mdn_sample *sample, size_t first)
 }
 
 /* Separators at the end of every row make no column. */
-static void count_columns(const mdn_sample *sample, size_t first, const mdn_options *options,
+static void count_columns(const mdn_excerpt *excerpt, size_t first, const mdn_options *options,
                           mdn_layout *layout)
 {
     size_t extent = 0;
-    for (size_t row = first; row < sample->count; row++)
-        if (sample->shapes[row].n_cells == sample->width)
-            extent = mdn_max(extent, sample->shapes[row].extent);
+    for (size_t row = first; row < excerpt->count; row++)
+        if (excerpt->outlines[row].n_cells == excerpt->width)
+            extent = mdn_max(extent, excerpt->outlines[row].extent);
     if (layout->header.line == 0) {
-        layout->n_columns = sample->count ? mdn_max(extent, sample->width - 1) : 0;
+        layout->n_columns = excerpt->count ? mdn_max(extent, excerpt->width - 1) : 0;
         return;
     }
-    mdn_shape names = mdn_shape_of(&layout->header, sample->dialect);
-    layout->header_skips_first = names.n_cells + 1 == sample->width &&
+    mdn_outline names = mdn_outline_of(&layout->header, excerpt->dialect);
+    layout->header_skips_first = names.n_cells + 1 == excerpt->width &&
                                  (options->row_names == MDN_YES ||
                                   (options->row_names == MDN_AUTO && extent > names.n_cells &&
-                                   starts_with_row_names(sample, first)));
+                                   starts_with_row_names(excerpt, first)));
     layout->n_columns =
         layout->header_skips_first + mdn_max(names.extent, mdn_min(extent, names.n_cells));
 }
 
 static void place_rows(const evidence *found, const mdn_options *options, mdn_layout *layout)
 {
-    const mdn_sample *sample = found->sample;
+    const mdn_excerpt *excerpt = found->excerpt;
     bool has_titles = !options->given.skip_lines;
-    size_t names = find_names(found, has_titles ? sample->count : mdn_min(sample->count, 1));
+    size_t names = find_names(found, has_titles ? excerpt->count : mdn_min(excerpt->count, 1));
     size_t top = names != NO_ROW ? names : has_titles ? find_first_row(found) : 0, first = top;
     if (names == NO_ROW && top == 0 && options->header != MDN_NO)
-        layout->header = names_in_comment(sample);
+        layout->header = names_in_comment(excerpt);
 
     bool wants_names = options->header == MDN_AUTO ? names != NO_ROW : options->header != MDN_NO;
-    if (wants_names && layout->header.line == 0 && top < sample->count)
-        layout->header = sample->records[first++];
-    if (layout->header.line > 0 && first < sample->count) {
+    if (wants_names && layout->header.line == 0 && top < excerpt->count)
+        layout->header = excerpt->records[first++];
+    if (layout->header.line > 0 && first < excerpt->count) {
         likeness next = compare(found, first);
         if (options->header == MDN_WITH_UNITS ||
             (options->header == MDN_AUTO && looks_like_units(&next)))
-            layout->units_line = sample->records[first++].line;
+            layout->units_line = excerpt->records[first++].line;
     }
-    layout->title_line = top > 0 ? sample->records[top - 1].line : 0;
-    layout->body_line = first == top && top < sample->count ? sample->records[top].line
-                        : first > top                       ? sample->records[first - 1].line + 1
-                                                            : sample->comment.line + 1;
-    count_columns(sample, first, options, layout);
+    layout->title_line = top > 0 ? excerpt->records[top - 1].line : 0;
+    layout->body_line = first == top && top < excerpt->count ? excerpt->records[top].line
+                        : first > top                        ? excerpt->records[first - 1].line + 1
+                                                             : excerpt->comment.line + 1;
+    count_columns(excerpt, first, options, layout);
 }
 
-mdn_status mdn_find_header(const mdn_sample *sample, const mdn_options *options, mdn_layout *layout)
+mdn_status mdn_find_header(const mdn_excerpt *excerpt, const mdn_options *options,
+                           mdn_layout *layout)
 {
-    evidence found = {sample, .columns = mdn_alloc(sample->width, sizeof *found.columns)};
+    evidence found = {excerpt, .columns = mdn_alloc(excerpt->width, sizeof *found.columns)};
     if (!found.columns)
         return MDN_ERR_MEMORY;
-    *layout = (mdn_layout){.dialect = sample->dialect};
+    *layout = (mdn_layout){.dialect = excerpt->dialect};
     gather(&found);
     place_rows(&found, options, layout);
     free(found.columns);

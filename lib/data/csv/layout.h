@@ -2,7 +2,7 @@
 #ifndef MDN_DATA_CSV_LAYOUT_H
 #define MDN_DATA_CSV_LAYOUT_H
 
-#include "data/csv/input.h"
+#include "data/csv/feed.h"
 #include "options/options.h"
 
 /* The indices of choices, in the order of reading.def. */
@@ -10,17 +10,17 @@ enum { MDN_AUTO, MDN_YES, MDN_NO, MDN_WITH_UNITS };
 enum { MDN_QUOTE_DOUBLE, MDN_QUOTE_NONE };
 enum { MDN_SHORT_ROWS_ERROR, MDN_SHORT_ROWS_PAD };
 
-enum { MDN_SAMPLE_SIZE = 128 };
+enum { MDN_EXCERPT_SIZE = 128 };
 
 /* The first records that are neither empty nor leading comments, as one dialect cuts them. */
-typedef struct mdn_sample {
+typedef struct mdn_excerpt {
     mdn_dialect dialect;
     mdn_record comment; /* The last leading comment; its line is 0 if there is none. */
     size_t count;
-    mdn_record records[MDN_SAMPLE_SIZE];
-    mdn_shape shapes[MDN_SAMPLE_SIZE];
+    mdn_record records[MDN_EXCERPT_SIZE];
+    mdn_outline outlines[MDN_EXCERPT_SIZE];
     size_t width; /* The commonest number of cells. */
-} mdn_sample;
+} mdn_excerpt;
 
 /* Lines are counted from 1, and 0 means that there is no such line. */
 typedef struct mdn_layout {
@@ -38,7 +38,7 @@ mdn_status mdn_find_layout(mdn_scanner *head, const mdn_options *options, const 
                            mdn_layout *layout);
 
 /* The part of that which follows from a dialect. */
-mdn_status mdn_find_header(const mdn_sample *sample, const mdn_options *options,
+mdn_status mdn_find_header(const mdn_excerpt *excerpt, const mdn_options *options,
                            mdn_layout *layout);
 
 /* Drops empty rows and notes from the end of the last window, and refuses a row of totals. */

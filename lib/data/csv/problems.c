@@ -21,7 +21,7 @@ mdn_status mdn_flag_stray(mdn_reader *reader, size_t column, size_t line, mdn_sp
                           mdn_kind expected)
 {
     char complaint[MDN_MESSAGE_SIZE];
-    bool is_given = reader->fields[column].kind_is_given;
+    bool is_given = reader->states[column].kind_is_given;
     snprintf(complaint, sizeof complaint,
              "is not a %s, as the %s. Correct it, or list it in the option missing%s",
              expected == MDN_DATE ? "date" : "number",
@@ -43,13 +43,13 @@ mdn_status mdn_flag_style(mdn_reader *reader, size_t column, size_t line, mdn_sp
          "month_first"}};
     bool is_date = reader->piece->columns[column].kind == MDN_DATE;
     return flag(reader, column, line, text,
-                complaints[is_date][is_ambiguous ? 2 : reader->fields[column].style]);
+                complaints[is_date][is_ambiguous ? 2 : reader->states[column].style]);
 }
 
 mdn_status mdn_flag_unit(mdn_reader *reader, size_t column, size_t line, mdn_span text)
 {
     char complaint[MDN_MESSAGE_SIZE];
-    const char *unit = reader->fields[column].unit;
+    const char *unit = reader->states[column].unit;
     snprintf(complaint, sizeof complaint,
              "differs in its unit from the column's other values, which have %s. Correct it, or "
              "list the column in the option categorical or ignore",

@@ -37,7 +37,7 @@ static mdn_status tell_layout(mdn_reader *reader)
 
 static mdn_status enter_window(mdn_reader *reader)
 {
-    mdn_window *window = &reader->input.current;
+    mdn_window *window = &reader->feed.current;
     if (window->rest.is_last)
         MDN_TRY(mdn_trim_footer(window, &reader->layout, reader->options, reader->name,
                                 &reader->piece->notices));
@@ -51,11 +51,11 @@ static mdn_status enter_window(mdn_reader *reader)
 static mdn_status start(mdn_reader *reader, const char *path, const mdn_column_hint *hints,
                         size_t n_hints)
 {
-    MDN_TRY(mdn_input_open(&reader->input, path, reader->options->given.encoding));
-    reader->name = mdn_source_name(reader->input.source);
-    mdn_scanner head = reader->input.current.rest;
+    MDN_TRY(mdn_feed_open(&reader->feed, path, reader->options->given.encoding));
+    reader->name = mdn_source_name(reader->feed.source);
+    mdn_scanner head = reader->feed.current.rest;
     MDN_TRY(mdn_find_layout(&head, reader->options, reader->name, &reader->layout));
-    MDN_TRY(mdn_input_begin(&reader->input, head));
+    MDN_TRY(mdn_feed_begin(&reader->feed, head));
     if (reader->layout.n_columns == 0)
         return mdn_fail(MDN_ERR_DATA, "%s %s", reader->name,
                         head.is_last ? "is empty, expected a table"
@@ -94,12 +94,12 @@ void mdn_reader_free(mdn_reader *reader)
         return;
     for (size_t c = 0; c < mdn_dataset_n_columns(reader->piece); c++) {
         reader->piece->columns[c].levels = (mdn_strings){0};
-        mdn_dictionary_clear(&reader->fields[c].levels);
+        mdn_dictionary_clear(&reader->states[c].levels);
     }
     mdn_dataset_free(reader->piece);
-    mdn_input_clear(&reader->input);
+    mdn_feed_clear(&reader->feed);
     mdn_options_free(reader->options);
-    free(reader->fields);
+    free(reader->states);
     free(reader->missing_numbers);
     free(reader->scratch);
     free(reader);
@@ -108,8 +108,8 @@ void mdn_reader_free(mdn_reader *reader)
 /* How many rows the file will have if the rest is like the current window, or 0. */
 static size_t expected_rows(const mdn_reader *reader)
 {
-    const mdn_window *window = &reader->input.current;
-    double size = mdn_source_expected_size(reader->input.source);
+    const mdn_window *window = &reader->feed.current;
+    double size = mdn_source_expected_size(reader->feed.source);
     size_t used = mdn_max((size_t)(window->rest.text.first - window->text), 1);
     return (size_t)(1.05 * size / (double)used * (double)window->n_records);
 }
@@ -142,7 +142,7 @@ static mdn_status make_room(mdn_reader *reader, size_t count)
 /* Short lines may be many, so their number alone says nothing of the room that they deserve. */
 static size_t records_to_take(const mdn_reader *reader, size_t max_rows)
 {
-    const mdn_window *window = &reader->input.current;
+    const mdn_window *window = &reader->feed.current;
     size_t count =
         mdn_min(window->n_records - reader->next_record, max_rows - reader->piece->n_rows);
     count = mdn_min(count, window->capacity / reader->layout.n_columns + 1);
@@ -152,13 +152,13 @@ static size_t records_to_take(const mdn_reader *reader, size_t max_rows)
 /* A piece of a stream lies within one window, so that its text is at hand and bounded. */
 static mdn_status fill_piece(mdn_reader *reader, size_t max_rows, mdn_team **team)
 {
-    mdn_window *window = &reader->input.current;
+    mdn_window *window = &reader->feed.current;
     while (reader->reads_all || reader->piece->n_rows == 0) {
         size_t count = records_to_take(reader, max_rows);
         if (count == 0 && window->rest.is_last)
             break;
         if (count == 0) {
-            MDN_TRY(mdn_input_advance(&reader->input));
+            MDN_TRY(mdn_feed_advance(&reader->feed));
             MDN_TRY(enter_window(reader));
             continue;
         }
@@ -180,11 +180,11 @@ static void forget_piece(mdn_reader *reader)
     piece->first_row += piece->n_rows;
     piece->n_rows = 0;
     for (size_t c = 0; c < piece->n_columns; c++) {
-        mdn_field *field = &reader->fields[c];
-        if (field->level_bytes <= KEPT_LEVEL_BYTES / mdn_divide_up(piece->n_columns, 64))
+        mdn_column_state *state = &reader->states[c];
+        if (state->level_bytes <= KEPT_LEVEL_BYTES / mdn_divide_up(piece->n_columns, 64))
             continue;
-        mdn_dictionary_clear(&field->levels);
-        field->level_bytes = field->n_typed_levels = field->first_word_line = 0;
+        mdn_dictionary_clear(&state->levels);
+        state->level_bytes = state->n_typed_levels = state->first_word_line = 0;
     }
 }
 
@@ -198,7 +198,7 @@ static mdn_status read_piece(mdn_reader *reader, size_t max_rows)
 
     /* The piece only borrows the levels. */
     for (size_t c = 0; c < reader->piece->n_columns; c++)
-        reader->piece->columns[c].levels = reader->fields[c].levels.words;
+        reader->piece->columns[c].levels = reader->states[c].levels.words;
     mdn_reader_record_formats(reader);
     if (status != MDN_OK || !reader->reads_all)
         return status;

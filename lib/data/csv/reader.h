@@ -14,7 +14,7 @@
 #include "mdn/csv.h"
 
 /* What is known of how to read one column. Its kind is in the table. */
-typedef struct mdn_field {
+typedef struct mdn_column_state {
     bool has_kind, kind_is_given;
     mdn_style style;   /* MDN_NO_STYLE until a cell needs one. */
     mdn_style hinted;  /* The style of the model's own table. */
@@ -26,14 +26,14 @@ typedef struct mdn_field {
     mdn_dictionary levels;
     size_t level_bytes, n_typed_levels;
     size_t first_word, first_word_line; /* The first level that is no number or date. */
-} mdn_field;
+} mdn_column_state;
 
 struct mdn_reader {
     mdn_options *options;
     const char *name;
-    mdn_input input;
+    mdn_feed feed;
     mdn_layout layout;
-    mdn_field *fields;
+    mdn_column_state *states;
     bool has_surveyed;
     unsigned
         proven[MDN_DATE + 1]; /* For each kind, a bit for each style that some column proved. */
@@ -61,11 +61,11 @@ static inline mdn_style mdn_reader_file_style(const mdn_reader *reader, mdn_kind
     return reader->proven[kind] == 1 ? 0 : reader->proven[kind] == 2 ? 1 : MDN_NO_STYLE;
 }
 
-/* columns.c: makes the piece's columns and their fields. */
+/* columns.c: makes the piece's columns and their states. */
 mdn_status mdn_reader_make_columns(mdn_reader *reader, const mdn_column_hint *hints,
                                    size_t n_hints);
 
-/* Writes each field's style into its column, for a model to keep. */
+/* Writes each state's style into its column, for a model to keep. */
 void mdn_reader_record_formats(mdn_reader *reader);
 
 /* survey.c: settles what it can of every column from the current window, starting at `record`. */

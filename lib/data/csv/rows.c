@@ -23,12 +23,12 @@ typedef struct job {
 
 static lane lane_of(const mdn_reader *reader, size_t column)
 {
-    const mdn_field *field = &reader->fields[column];
+    const mdn_column_state *state = &reader->states[column];
     const mdn_column *into = &reader->piece->columns[column];
-    char decimal = ".,"[field->style == MDN_NO_STYLE ? 2 : field->style];
+    char decimal = ".,"[state->style == MDN_NO_STYLE ? 2 : state->style];
     char separator = reader->layout.dialect.separator;
     return (lane){into->values + reader->piece->n_rows, decimal == separator ? '\0' : decimal,
-                  into->kind == MDN_NUMBER && field->has_unit && !*field->unit && !into->problem};
+                  into->kind == MDN_NUMBER && state->has_unit && !*state->unit && !into->problem};
 }
 
 static double or_missing(const mdn_reader *reader, double number)
@@ -91,7 +91,7 @@ static void parse_task(void *context, size_t task, size_t thread)
     (void)thread;
     const job *work = context;
     if (task == 0) {
-        mdn_input_fetch(&work->reader->input);
+        mdn_feed_fetch(&work->reader->feed);
         return;
     }
     size_t end = mdn_min(task * work->records_per_task, work->n_records);
@@ -103,36 +103,36 @@ bool mdn_reader_is_comment(const mdn_reader *reader, const mdn_record *record)
 {
     if (*record->text.first != '#')
         return false;
-    mdn_shape shape = mdn_shape_of(record, reader->layout.dialect);
-    bool is_spaced = mdn_length(shape.lead) == 1 ? reader->layout.dialect.separator == ' '
-                                                 : shape.lead.first[1] == ' ';
-    if (shape.n_cells < reader->layout.n_columns &&
+    mdn_outline outline = mdn_outline_of(record, reader->layout.dialect);
+    bool is_spaced = mdn_length(outline.lead) == 1 ? reader->layout.dialect.separator == ' '
+                                                   : outline.lead.first[1] == ' ';
+    if (outline.n_cells < reader->layout.n_columns &&
         reader->options->short_rows == MDN_SHORT_ROWS_PAD)
         return is_spaced;
-    return is_spaced || shape.n_cells < reader->layout.n_columns;
+    return is_spaced || outline.n_cells < reader->layout.n_columns;
 }
 
-static mdn_status check_width(const mdn_reader *reader, size_t line, const mdn_shape *shape)
+static mdn_status check_width(const mdn_reader *reader, size_t line, const mdn_outline *outline)
 {
     size_t n_columns = reader->layout.n_columns;
-    if (shape->extent > n_columns)
+    if (outline->extent > n_columns)
         return mdn_fail(MDN_ERR_DATA,
                         "%s, line %zu has %zu cells, expected %zu. A cell that holds the separator "
                         "needs quotes; see also the options separator, skip_lines and row_names",
-                        reader->name, line, shape->extent, n_columns);
-    if (shape->n_cells < n_columns && reader->options->short_rows != MDN_SHORT_ROWS_PAD)
+                        reader->name, line, outline->extent, n_columns);
+    if (outline->n_cells < n_columns && reader->options->short_rows != MDN_SHORT_ROWS_PAD)
         return mdn_fail(
             MDN_ERR_DATA,
             "%s, line %zu has %zu cell%s, expected %zu. Set the option short_rows to pad "
             "to read the rest as missing; see also separator and skip_footer",
-            reader->name, line, shape->n_cells, shape->n_cells == 1 ? "" : "s", n_columns);
+            reader->name, line, outline->n_cells, outline->n_cells == 1 ? "" : "s", n_columns);
     return MDN_OK;
 }
 
 /* A blank line is nothing, but a row of bare separators may have been meant as one of gaps. */
-static mdn_status skip_empty_row(mdn_reader *reader, size_t line, const mdn_shape *shape)
+static mdn_status skip_empty_row(mdn_reader *reader, size_t line, const mdn_outline *outline)
 {
-    if (shape->n_cells < 2 || reader->n_empty_rows++ > 0)
+    if (outline->n_cells < 2 || reader->n_empty_rows++ > 0)
         return MDN_OK;
     return mdn_strings_printf(&reader->piece->notices,
                               "%s: rows with every cell empty are left out, the first on line %zu",
@@ -142,11 +142,11 @@ static mdn_status skip_empty_row(mdn_reader *reader, size_t line, const mdn_shap
 /* Parses any record into the piece's next row, or leaves it out. */
 static mdn_status learn_row(mdn_reader *reader, const mdn_record *record, bool *is_row)
 {
-    mdn_shape shape = mdn_shape_of(record, reader->layout.dialect);
+    mdn_outline outline = mdn_outline_of(record, reader->layout.dialect);
     bool is_lone_gap = reader->layout.n_columns == 1 && *record->text.first == '"';
-    *is_row = (shape.n_filled > 0 || is_lone_gap) && !mdn_reader_is_comment(reader, record);
+    *is_row = (outline.n_filled > 0 || is_lone_gap) && !mdn_reader_is_comment(reader, record);
     if (!*is_row)
-        return shape.n_filled == 0 ? skip_empty_row(reader, record->line, &shape) : MDN_OK;
+        return outline.n_filled == 0 ? skip_empty_row(reader, record->line, &outline) : MDN_OK;
 
     mdn_cursor cursor = mdn_cursor_of(record, reader->layout.dialect);
     for (size_t c = 0; c < reader->layout.n_columns; c++) {
@@ -158,7 +158,7 @@ static mdn_status learn_row(mdn_reader *reader, const mdn_record *record, bool *
         column->values[reader->piece->n_rows] =
             column->kind == MDN_NUMBER ? or_missing(reader, number) : number;
     }
-    return check_width(reader, record->line, &shape);
+    return check_width(reader, record->line, &outline);
 }
 
 /* Takes the rows that were put off, and closes the gaps left by records that were no rows. */
@@ -185,7 +185,7 @@ static mdn_status finish(const job *work)
 
 mdn_status mdn_reader_parse(mdn_reader *reader, size_t count, mdn_team **team)
 {
-    mdn_record *records = reader->input.current.records + reader->next_record;
+    mdn_record *records = reader->feed.current.records + reader->next_record;
     size_t size = (size_t)(records[count - 1].text.end - records[0].text.first);
     size_t n_tasks = mdn_divide_up(size, TASK_SIZE);
     job work = {reader,

@@ -11,13 +11,13 @@ static const struct {
 } candidates[] = {{"tab", '\t', 0},  {"semicolon", ';', 0}, {"bar", '|', 0},
                   {"comma", ',', 0}, {"space", ' ', 0.2},   {"none", MDN_NO_SEPARATOR, 0.1}};
 
-static size_t commonest_width(const mdn_sample *sample)
+static size_t commonest_width(const mdn_excerpt *excerpt)
 {
     size_t width = 1, most = 0;
-    for (size_t i = 0; i < sample->count; i++) {
-        size_t n_cells = sample->shapes[i].n_cells, votes = 0;
-        for (size_t j = i; n_cells > 1 && j < sample->count; j++)
-            votes += sample->shapes[j].n_cells == n_cells;
+    for (size_t i = 0; i < excerpt->count; i++) {
+        size_t n_cells = excerpt->outlines[i].n_cells, votes = 0;
+        for (size_t j = i; n_cells > 1 && j < excerpt->count; j++)
+            votes += excerpt->outlines[j].n_cells == n_cells;
         if (votes > most || (votes == most && n_cells > width)) {
             most = votes;
             width = n_cells;
@@ -26,76 +26,77 @@ static size_t commonest_width(const mdn_sample *sample)
     return width;
 }
 
-static void take_sample(mdn_scanner *scanner, bool skips_comments, mdn_sample *sample)
+static void take_excerpt(mdn_scanner *scanner, bool skips_comments, mdn_excerpt *excerpt)
 {
-    sample->dialect = scanner->dialect;
-    sample->comment = (mdn_record){0};
-    sample->count = 0;
-    for (mdn_record record; sample->count < MDN_SAMPLE_SIZE && mdn_next_record(scanner, &record);) {
-        mdn_shape shape = mdn_shape_of(&record, sample->dialect);
-        if (skips_comments && sample->count == 0 && *record.text.first == '#') {
-            sample->comment = record;
-        } else if (shape.n_filled > 0) {
-            sample->records[sample->count] = record;
-            sample->shapes[sample->count++] = shape;
+    excerpt->dialect = scanner->dialect;
+    excerpt->comment = (mdn_record){0};
+    excerpt->count = 0;
+    for (mdn_record record;
+         excerpt->count < MDN_EXCERPT_SIZE && mdn_next_record(scanner, &record);) {
+        mdn_outline outline = mdn_outline_of(&record, excerpt->dialect);
+        if (skips_comments && excerpt->count == 0 && *record.text.first == '#') {
+            excerpt->comment = record;
+        } else if (outline.n_filled > 0) {
+            excerpt->records[excerpt->count] = record;
+            excerpt->outlines[excerpt->count++] = outline;
         }
     }
-    sample->width = commonest_width(sample);
+    excerpt->width = commonest_width(excerpt);
 }
 
 /* Rewards rows of one width, cells that are numbers or dates, and names above such cells. */
-static double score_of(const mdn_sample *sample, const mdn_layout *layout)
+static double score_of(const mdn_excerpt *excerpt, const mdn_layout *layout)
 {
     size_t n_fitting = layout->header.line > 0, n_filled = 0, n_typed = 0;
-    for (size_t i = 0; i < sample->count; i++) {
-        if (sample->records[i].line < layout->body_line ||
-            sample->shapes[i].n_cells != sample->width)
+    for (size_t i = 0; i < excerpt->count; i++) {
+        if (excerpt->records[i].line < layout->body_line ||
+            excerpt->outlines[i].n_cells != excerpt->width)
             continue;
         size_t n_words = 0;
-        mdn_cursor cursor = mdn_cursor_of(&sample->records[i], sample->dialect);
+        mdn_cursor cursor = mdn_cursor_of(&excerpt->records[i], excerpt->dialect);
         for (mdn_cell cell; mdn_next_cell(&cursor, &cell);) {
             mdn_meaning meaning = mdn_value_of(mdn_trimmed(cell.text)).meaning;
             n_words += meaning == MDN_MEANS_WORD;
             n_typed += mdn_is_typed(meaning);
             n_filled += meaning != MDN_MEANS_NOTHING;
         }
-        n_fitting += sample->width > 1 || n_words == 0;
+        n_fitting += excerpt->width > 1 || n_words == 0;
     }
-    if (sample->dialect.separator == ' ' && n_typed == 0)
+    if (excerpt->dialect.separator == ' ' && n_typed == 0)
         return 0;
-    bool names_fit = layout->header.line > 0 && n_typed > 0 && layout->n_columns <= sample->width &&
-                     layout->n_columns + 1 >= sample->width;
-    return (double)n_fitting / (double)mdn_max(sample->count, 1) +
+    bool names_fit = layout->header.line > 0 && n_typed > 0 &&
+                     layout->n_columns <= excerpt->width && layout->n_columns + 1 >= excerpt->width;
+    return (double)n_fitting / (double)mdn_max(excerpt->count, 1) +
            0.5 * (double)n_typed / (double)mdn_max(n_filled, 1) + 0.5 * names_fit;
 }
 
 /* In lines of prose or names, a separator that only a few of them hold is just punctuation. */
-static bool is_plausible(const mdn_sample *sample, double score)
+static bool is_plausible(const mdn_excerpt *excerpt, double score)
 {
-    return sample->dialect.separator == MDN_NO_SEPARATOR || (sample->width > 1 && score > 0.5);
+    return excerpt->dialect.separator == MDN_NO_SEPARATOR || (excerpt->width > 1 && score > 0.5);
 }
 
 static mdn_status lay_out(mdn_scanner head, const mdn_options *options, const char *name,
-                          mdn_sample *sample, mdn_layout *layout)
+                          mdn_excerpt *excerpt, mdn_layout *layout)
 {
-    take_sample(&head, !options->given.skip_lines, sample);
+    take_excerpt(&head, !options->given.skip_lines, excerpt);
     if (head.is_invalid)
         return mdn_fail_encoding(name, head.line);
-    return mdn_find_header(sample, options, layout);
+    return mdn_find_header(excerpt, options, layout);
 }
 
 static mdn_status try_candidates(mdn_scanner head, const mdn_options *options, const char *name,
-                                 mdn_sample *sample, mdn_layout *layout)
+                                 mdn_excerpt *excerpt, mdn_layout *layout)
 {
     double best = -INFINITY;
     for (size_t i = 0; i < MDN_COUNT(candidates); i++) {
         mdn_layout tried;
         head.dialect.separator = candidates[i].separator;
-        MDN_TRY(lay_out(head, options, name, sample, &tried));
-        if (sample->width == 1 && head.dialect.separator != MDN_NO_SEPARATOR)
+        MDN_TRY(lay_out(head, options, name, excerpt, &tried));
+        if (excerpt->width == 1 && head.dialect.separator != MDN_NO_SEPARATOR)
             continue;
-        double score = score_of(sample, &tried);
-        if (is_plausible(sample, score) && score - candidates[i].handicap > best) {
+        double score = score_of(excerpt, &tried);
+        if (is_plausible(excerpt, score) && score - candidates[i].handicap > best) {
             best = score - candidates[i].handicap;
             *layout = tried;
         }
@@ -154,11 +155,11 @@ mdn_status mdn_find_layout(mdn_scanner *head, const mdn_options *options, const 
     if (options->given.separator)
         MDN_TRY(parse_separator(options->separator, &head->dialect.separator));
 
-    mdn_sample sample;
+    mdn_excerpt excerpt;
     if (head->dialect.separator)
-        MDN_TRY(lay_out(*head, options, name, &sample, layout));
+        MDN_TRY(lay_out(*head, options, name, &excerpt, layout));
     else
-        MDN_TRY(try_candidates(*head, options, name, &sample, layout));
+        MDN_TRY(try_candidates(*head, options, name, &excerpt, layout));
     head->dialect = layout->dialect;
     return MDN_OK;
 }

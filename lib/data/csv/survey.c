@@ -57,9 +57,9 @@ static bool lacks_proof(const style_votes *votes)
 
 static bool is_open(const mdn_reader *reader, size_t column)
 {
-    const mdn_field *field = &reader->fields[column];
+    const mdn_column_state *state = &reader->states[column];
     return reader->piece->columns[column].kind != MDN_CATEGORY &&
-           (!field->has_kind || !field->has_unit || field->style == MDN_NO_STYLE);
+           (!state->has_kind || !state->has_unit || state->style == MDN_NO_STYLE);
 }
 
 static bool wants_more(const tally *seen)
@@ -107,36 +107,36 @@ static const style_votes *votes_for(const tally *seen, mdn_kind kind)
 
 static mdn_status settle_kind(mdn_reader *reader, size_t column, const tally *seen)
 {
-    mdn_field *field = &reader->fields[column];
+    mdn_column_state *state = &reader->states[column];
     mdn_column *into = &reader->piece->columns[column];
     size_t n_typed =
         seen->count[MDN_MEANS_TRUTH] + seen->count[MDN_MEANS_NUMBER] + seen->count[MDN_MEANS_DATE];
-    if (!field->has_kind && n_typed + seen->count[MDN_MEANS_WORD] > 0) {
+    if (!state->has_kind && n_typed + seen->count[MDN_MEANS_WORD] > 0) {
         into->kind = kind_of(seen);
-        field->has_kind = true;
+        state->has_kind = true;
     }
     if (into->kind == MDN_CATEGORY || n_typed == 0)
         return MDN_OK;
     mdn_style proven = best_proven(votes_for(seen, into->kind));
     if (proven != MDN_NO_STYLE)
         reader->proven[into->kind] |= 1U << proven;
-    if (field->has_unit)
+    if (state->has_unit)
         return MDN_OK;
 
-    field->has_unit = true;
+    state->has_unit = true;
     if (into->kind != MDN_NUMBER || mdn_length(seen->unit) == 0)
         return MDN_OK;
-    memcpy(field->unit, seen->unit.first, mdn_length(seen->unit));
+    memcpy(state->unit, seen->unit.first, mdn_length(seen->unit));
     return mdn_strings_printf(&reader->piece->notices,
                               "%s: column \"%s\" is read as its bare numbers, without the %s",
-                              reader->name, into->name, field->unit);
+                              reader->name, into->name, state->unit);
 }
 
 /* For a column whose own values fit both styles. MDN_NO_STYLE if nothing speaks for either. */
 static mdn_style infer_style(const mdn_reader *reader, size_t column, mdn_style usual)
 {
     mdn_kind kind = reader->piece->columns[column].kind;
-    mdn_style hinted = reader->fields[column].hinted;
+    mdn_style hinted = reader->states[column].hinted;
     if (kind == MDN_DATE && usual != MDN_NO_STYLE)
         return hinted == MDN_NO_STYLE || hinted == usual ? usual : MDN_NO_STYLE;
     if (mdn_reader_file_style(reader, kind) != MDN_NO_STYLE)
@@ -149,21 +149,21 @@ static mdn_style infer_style(const mdn_reader *reader, size_t column, mdn_style 
 
 static mdn_status settle_style(mdn_reader *reader, size_t column, const tally *seen)
 {
-    mdn_field *field = &reader->fields[column];
+    mdn_column_state *state = &reader->states[column];
     mdn_kind kind = reader->piece->columns[column].kind;
     const style_votes *votes = votes_for(seen, kind);
-    if (kind == MDN_CATEGORY || !field->has_kind || field->style != MDN_NO_STYLE)
+    if (kind == MDN_CATEGORY || !state->has_kind || state->style != MDN_NO_STYLE)
         return MDN_OK;
 
     size_t given = kind == MDN_DATE ? reader->options->date_order : reader->options->decimal;
-    field->style = given != MDN_AUTO ? (mdn_style)(given - 1) : best_proven(votes);
-    field->style_is_sure = field->style != MDN_NO_STYLE;
-    if (field->style_is_sure || votes->ambiguous_line == 0)
+    state->style = given != MDN_AUTO ? (mdn_style)(given - 1) : best_proven(votes);
+    state->style_is_sure = state->style != MDN_NO_STYLE;
+    if (state->style_is_sure || votes->ambiguous_line == 0)
         return MDN_OK;
-    field->style = infer_style(reader, column, votes->usual);
-    if (field->style != MDN_NO_STYLE)
+    state->style = infer_style(reader, column, votes->usual);
+    if (state->style != MDN_NO_STYLE)
         return MDN_OK;
-    field->style = 0;
+    state->style = 0;
     return mdn_flag_style(reader, column, votes->ambiguous_line, votes->ambiguous, true);
 }
 
@@ -174,7 +174,7 @@ mdn_status mdn_reader_survey(mdn_reader *reader, const mdn_record *record)
     if (!tallies)
         return MDN_ERR_MEMORY;
 
-    const mdn_window *window = &reader->input.current;
+    const mdn_window *window = &reader->feed.current;
     size_t n_left = (size_t)(window->records + window->n_records - record);
     bool in_doubt = false;
     for (size_t i = 0; i < n_left && (i < SURVEY_ROWS || in_doubt); i++)

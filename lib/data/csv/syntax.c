@@ -142,18 +142,18 @@ size_t mdn_unescape(const mdn_cell *cell, char *text)
     return length;
 }
 
-mdn_shape mdn_shape_of(const mdn_record *record, mdn_dialect dialect)
+mdn_outline mdn_outline_of(const mdn_record *record, mdn_dialect dialect)
 {
-    mdn_shape shape = {.lead = {record->text.end, record->text.end}};
+    mdn_outline outline = {.lead = {record->text.end, record->text.end}};
     mdn_cursor cursor = mdn_cursor_of(record, dialect);
     for (mdn_cell cell; mdn_next_cell(&cursor, &cell);) {
         mdn_span text = mdn_trimmed(cell.text);
-        shape.n_cells++;
+        outline.n_cells++;
         if (mdn_length(text) == 0)
             continue;
-        shape.extent = shape.n_cells;
-        if (shape.n_filled++ == 0)
-            shape.lead = text;
+        outline.extent = outline.n_cells;
+        if (outline.n_filled++ == 0)
+            outline.lead = text;
     }
-    return shape;
+    return outline;
 }

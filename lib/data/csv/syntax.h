@@ -55,13 +55,13 @@ bool mdn_next_cell(mdn_cursor *cursor, mdn_cell *cell);
 /* Writes a cell's text with its escapes undone, which is never longer. Returns the length. */
 size_t mdn_unescape(const mdn_cell *cell, char *text);
 
-typedef struct mdn_shape {
+typedef struct mdn_outline {
     size_t n_cells;
     size_t n_filled; /* Cells that hold more than spaces. */
     size_t extent;   /* Cells up to the last of those. */
     mdn_span lead;   /* The first of those. */
-} mdn_shape;
+} mdn_outline;
 
-mdn_shape mdn_shape_of(const mdn_record *record, mdn_dialect dialect);
+mdn_outline mdn_outline_of(const mdn_record *record, mdn_dialect dialect);
 
 #endif

@@ -5,17 +5,17 @@
 /* Many different numbers among a few different words, in a column that began with the words. */
 static mdn_status review_category(mdn_reader *reader, size_t column)
 {
-    const mdn_field *field = &reader->fields[column];
-    const mdn_strings *levels = &field->levels.words;
-    if (field->first_word_line == 0 || field->n_typed_levels < 10 ||
-        field->n_typed_levels <= 4 * (levels->count - field->n_typed_levels))
+    const mdn_column_state *state = &reader->states[column];
+    const mdn_strings *levels = &state->levels.words;
+    if (state->first_word_line == 0 || state->n_typed_levels < 10 ||
+        state->n_typed_levels <= 4 * (levels->count - state->n_typed_levels))
         return MDN_OK;
     size_t typed = levels->count - 1;
     while (!mdn_is_typed(mdn_value_of(mdn_span_of(levels->items[typed])).meaning))
         typed--;
     bool has_dates = mdn_value_of(mdn_span_of(levels->items[typed])).meaning == MDN_MEANS_DATE;
-    return mdn_flag_stray(reader, column, field->first_word_line,
-                          mdn_span_of(levels->items[field->first_word]),
+    return mdn_flag_stray(reader, column, state->first_word_line,
+                          mdn_span_of(levels->items[state->first_word]),
                           has_dates ? MDN_DATE : MDN_NUMBER);
 }
 
@@ -84,8 +84,8 @@ static mdn_status read_all(mdn_reader *reader)
 static bool deserves_second_reading(const mdn_reader *reader)
 {
     for (size_t c = 0; c < reader->piece->n_columns; c++)
-        if (reader->fields[c].revised != MDN_NO_STYLE)
-            return mdn_source_is_file(reader->input.source);
+        if (reader->states[c].revised != MDN_NO_STYLE)
+            return mdn_source_is_file(reader->feed.source);
     return false;
 }
 
@@ -94,8 +94,8 @@ static mdn_status read_again(const char *path, mdn_reader **reader)
     mdn_reader *first = *reader, *second;
     MDN_TRY(mdn_reader_open_hinted(path, NULL, 0, first->options, &second));
     for (size_t c = 0; c < mdn_min(first->piece->n_columns, second->piece->n_columns); c++) {
-        second->fields[c].style = first->fields[c].revised;
-        second->fields[c].style_is_sure = first->fields[c].revised != MDN_NO_STYLE;
+        second->states[c].style = first->states[c].revised;
+        second->states[c].style_is_sure = first->states[c].revised != MDN_NO_STYLE;
     }
     mdn_reader_free(first);
     *reader = second;
@@ -112,7 +112,7 @@ mdn_status mdn_dataset_read_csv(const char *path, const mdn_options *options, md
         status = read_again(path, &reader);
     if (status == MDN_OK) {
         for (size_t c = 0; c < reader->piece->n_columns; c++)
-            reader->piece->columns[c].levels = mdn_dictionary_release(&reader->fields[c].levels);
+            reader->piece->columns[c].levels = mdn_dictionary_release(&reader->states[c].levels);
         *out = reader->piece;
         reader->piece = NULL;
     }

@@ -2,8 +2,8 @@
  * A file as a series of windows of whole records. There are two, so that one thread can fetch the
  * next while others parse the current one.
  */
-#ifndef MDN_DATA_CSV_INPUT_H
-#define MDN_DATA_CSV_INPUT_H
+#ifndef MDN_DATA_CSV_FEED_H
+#define MDN_DATA_CSV_FEED_H
 
 #include "data/csv/source.h"
 #include "data/csv/syntax.h"
@@ -16,26 +16,26 @@ typedef struct mdn_window {
     mdn_scanner rest; /* The text that is left for the next window. */
 } mdn_window;
 
-typedef struct mdn_input {
+typedef struct mdn_feed {
     mdn_source *source;
     mdn_window current, next;
     bool has_next;
     mdn_status next_status; /* A failed fetch is reported when its window is due. */
     char next_error[MDN_MESSAGE_SIZE];
-} mdn_input;
+} mdn_feed;
 
 /* Reads the head of the file into `current.rest`, but for a byte order mark. */
-mdn_status mdn_input_open(mdn_input *input, const char *path, const char *encoding);
-void mdn_input_clear(mdn_input *input);
+mdn_status mdn_feed_open(mdn_feed *feed, const char *path, const char *encoding);
+void mdn_feed_clear(mdn_feed *feed);
 
 /* Lists the records of the head, from where `start` stands and in its dialect. */
-mdn_status mdn_input_begin(mdn_input *input, mdn_scanner start);
+mdn_status mdn_feed_begin(mdn_feed *feed, mdn_scanner start);
 
 /* Prepares the next window if there is one, leaving the current one alone. Any thread may. */
-void mdn_input_fetch(mdn_input *input);
+void mdn_feed_fetch(mdn_feed *feed);
 
 /* Moves on from a window that is not the last. */
-mdn_status mdn_input_advance(mdn_input *input);
+mdn_status mdn_feed_advance(mdn_feed *feed);
 
 mdn_status mdn_fail_encoding(const char *name, size_t line);
 

@@ -1,4 +1,4 @@
-#include "data/csv/input.h"
+#include "data/csv/feed.h"
 
 #include <stdio.h>
 
@@ -42,25 +42,25 @@ static bool has_enough_lines(mdn_scanner scanner)
     return true;
 }
 
-mdn_status mdn_input_open(mdn_input *input, const char *path, const char *encoding)
+mdn_status mdn_feed_open(mdn_feed *feed, const char *path, const char *encoding)
 {
-    MDN_TRY(mdn_source_open(path, encoding, &input->source));
-    mdn_window *head = &input->current;
+    MDN_TRY(mdn_source_open(path, encoding, &feed->source));
+    mdn_window *head = &feed->current;
     head->rest.line = 1;
     do
-        MDN_TRY(fill(head, input->source, mdn_max(WINDOW_SIZE, 2 * head->capacity)));
+        MDN_TRY(fill(head, feed->source, mdn_max(WINDOW_SIZE, 2 * head->capacity)));
     while (head->capacity < MDN_MAX_RECORD_SIZE && !has_enough_lines(head->rest));
     mdn_take(&head->rest.text, "\xEF\xBB\xBF");
     return MDN_OK;
 }
 
-void mdn_input_clear(mdn_input *input)
+void mdn_feed_clear(mdn_feed *feed)
 {
-    mdn_source_close(input->source);
-    free(input->current.text);
-    free(input->current.records);
-    free(input->next.text);
-    free(input->next.records);
+    mdn_source_close(feed->source);
+    free(feed->current.text);
+    free(feed->current.records);
+    free(feed->next.text);
+    free(feed->next.records);
 }
 
 mdn_status mdn_fail_encoding(const char *name, size_t line)
@@ -116,10 +116,10 @@ static mdn_status list_records(mdn_window *window, const char *name)
     return MDN_OK;
 }
 
-mdn_status mdn_input_begin(mdn_input *input, mdn_scanner start)
+mdn_status mdn_feed_begin(mdn_feed *feed, mdn_scanner start)
 {
-    input->current.rest = start;
-    return list_records(&input->current, mdn_source_name(input->source));
+    feed->current.rest = start;
+    return list_records(&feed->current, mdn_source_name(feed->source));
 }
 
 static mdn_status fetch(mdn_window *window, const mdn_scanner *rest, mdn_source *source)
@@ -135,24 +135,24 @@ static mdn_status fetch(mdn_window *window, const mdn_scanner *rest, mdn_source 
     return list_records(window, mdn_source_name(source));
 }
 
-void mdn_input_fetch(mdn_input *input)
+void mdn_feed_fetch(mdn_feed *feed)
 {
-    if (input->has_next || input->current.rest.is_last)
+    if (feed->has_next || feed->current.rest.is_last)
         return;
-    input->has_next = true;
-    input->next_status = fetch(&input->next, &input->current.rest, input->source);
-    if (input->next_status != MDN_OK)
-        snprintf(input->next_error, sizeof input->next_error, "%s", mdn_last_error());
+    feed->has_next = true;
+    feed->next_status = fetch(&feed->next, &feed->current.rest, feed->source);
+    if (feed->next_status != MDN_OK)
+        snprintf(feed->next_error, sizeof feed->next_error, "%s", mdn_last_error());
 }
 
-mdn_status mdn_input_advance(mdn_input *input)
+mdn_status mdn_feed_advance(mdn_feed *feed)
 {
-    mdn_input_fetch(input);
-    if (input->next_status != MDN_OK)
-        return mdn_fail(input->next_status, "%s", input->next_error);
-    mdn_window spent = input->current;
-    input->current = input->next;
-    input->next = spent;
-    input->has_next = false;
+    mdn_feed_fetch(feed);
+    if (feed->next_status != MDN_OK)
+        return mdn_fail(feed->next_status, "%s", feed->next_error);
+    mdn_window spent = feed->current;
+    feed->current = feed->next;
+    feed->next = spent;
+    feed->has_next = false;
     return MDN_OK;
 }
