@@ -5,6 +5,8 @@
 #ifndef MDN_DATA_ENCODER_H
 #define MDN_DATA_ENCODER_H
 
+#include <math.h>
+
 #include "data/dataset.h"
 #include "data/dictionary.h"
 #include "options/options.h"
@@ -71,6 +73,12 @@ typedef struct mdn_encoder {
     double lower, upper;          /* The one target's bounds, or infinities. */
     mdn_field weight, event;      /* Their names are NULL if there are none. */
 } mdn_encoder;
+
+/* Whether a row can stand for a tail of the distribution: by censoring, or on a bound. */
+static inline bool mdn_encoder_has_tails(const mdn_encoder *encoder)
+{
+    return encoder->event.name || isfinite(encoder->lower) || isfinite(encoder->upper);
+}
 
 /*
  * Lists, in order, the rows that training can use: those with their targets and a weight above 0.

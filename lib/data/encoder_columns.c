@@ -71,8 +71,7 @@ static mdn_status choose_outcomes(learner *l)
     encoder->upper = options->upper;
     if (encoder->lower >= encoder->upper)
         return mdn_fail(MDN_ERR_ARGUMENT, "the option lower must be below upper");
-    if (encoder->n_targets > 1 &&
-        (options->event || isfinite(encoder->lower) || isfinite(encoder->upper)))
+    if (encoder->n_targets > 1 && mdn_encoder_has_tails(encoder))
         return mdn_fail(MDN_ERR_UNSUPPORTED,
                         "the options event, lower and upper need one target, but there are %zu",
                         encoder->n_targets);

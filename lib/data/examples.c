@@ -58,7 +58,7 @@ static mdn_status fill(const mdn_binding *binding, const mdn_outcomes *outcomes,
 {
     const mdn_encoder *encoder = binding->encoder;
     examples->weighted = outcomes->weights != NULL;
-    examples->censored = outcomes->events || isfinite(encoder->lower) || isfinite(encoder->upper);
+    examples->censored = mdn_encoder_has_tails(encoder);
     examples->plain = encoder->plain;
     examples->stride =
         encoder->n_packed + encoder->n_targets + examples->weighted + examples->censored;

@@ -1,0 +1,42 @@
+/* What saving and loading agree on. docs/file-format.md describes the file. */
+#ifndef MDN_SERIALIZE_FORMAT_H
+#define MDN_SERIALIZE_FORMAT_H
+
+#include "model/model.h"
+#include "serialize/safetensors.h"
+
+#define MDN_FORMAT_VERSION 1
+#define MDN_CALIBRATION_TENSOR "calibration"
+
+/* In the order of mdn_kind. */
+static const char *const mdn_kind_names[] = {"number", "category", "date"};
+
+/* The checksum is the header's first entry, so its digits lie at a fixed place. */
+enum {
+    MDN_CHECKSUM_OFFSET = MDN_LENGTH_BYTES + sizeof "{\"" MDN_METADATA "\":{\"checksum\":\"" - 1,
+    MDN_CHECKSUM_DIGITS = 8,
+};
+
+/* Writes the digits, with no NUL, of a file that is long enough to hold them. */
+void mdn_file_checksum(const void *bytes, size_t size, char digits[MDN_CHECKSUM_DIGITS]);
+
+/* A member's tensor, with its name and shape in the file. */
+typedef struct mdn_file_tensor {
+    char name[64];
+    mdn_dimensions shape;
+    mdn_view view; /* Of the parameters, if the network has any yet. */
+} mdn_file_tensor;
+
+/* Returns false past the last. */
+bool mdn_file_tensor_at(const mdn_network *network, size_t member, size_t index,
+                        mdn_file_tensor *tensor);
+
+/* The description, as JSON text. For the file, reals are exact strings. free() releases `*text`. */
+mdn_status mdn_model_describe(const mdn_model *model, bool for_file, char **text);
+
+/* Reads a description back: its columns into a new encoder, and its members one at a time. */
+mdn_status mdn_read_encoder(json_t *description, mdn_encoder **out);
+mdn_status mdn_read_recipe(json_t *member, mdn_options *recipe);
+mdn_status mdn_read_record(json_t *member, mdn_member *out); /* Its weight and history. */
+
+#endif

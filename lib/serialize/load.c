@@ -1,0 +1,142 @@
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "mdn/file.h"
+#include "mixture/calibration.h"
+#include "serialize/format.h"
+
+static const char *metadata(const mdn_safetensors *file, const char *key)
+{
+    return json_string_value(json_object_get(json_object_get(file->header, MDN_METADATA), key));
+}
+
+/* The version comes first, since a later format may keep its checksum elsewhere. */
+static mdn_status check_file(const mdn_safetensors *file, const char *bytes, size_t size)
+{
+    const char *version = metadata(file, "mdn_format");
+    if (!version)
+        return mdn_fail(MDN_ERR_FORMAT, "a safetensors file, but not a libmdn model; foreign "
+                                        "weights have to be imported");
+    if (strtol(version, NULL, 10) != MDN_FORMAT_VERSION)
+        return mdn_fail(MDN_ERR_FORMAT, "it has format version %s, and libmdn %s reads version %d",
+                        version, mdn_version(), MDN_FORMAT_VERSION);
+
+    char digits[MDN_CHECKSUM_DIGITS];
+    if (size >= MDN_CHECKSUM_OFFSET + MDN_CHECKSUM_DIGITS && metadata(file, "model")) {
+        mdn_file_checksum(bytes, size, digits);
+        if (memcmp(digits, bytes + MDN_CHECKSUM_OFFSET, sizeof digits) == 0)
+            return MDN_OK;
+    }
+    return mdn_fail(MDN_ERR_FORMAT, "damaged: its checksum does not match");
+}
+
+/* Finds each tensor of a member, and copies it if the network has its parameters. */
+static mdn_status read_tensors(const mdn_safetensors *file, const mdn_network *network,
+                               size_t member)
+{
+    mdn_file_tensor tensor;
+    for (size_t index = 0; mdn_file_tensor_at(network, member, index, &tensor); index++) {
+        mdn_stored_tensor stored;
+        MDN_TRY(mdn_safetensors_find(file, tensor.name, tensor.shape, &stored));
+        for (size_t i = 0; network->params && i < tensor.view.n_rows; i++)
+            for (size_t j = 0; j < tensor.view.n_columns; j++)
+                MDN_TRY(mdn_stored_float(&stored, tensor.name, i * tensor.view.n_columns + j,
+                                         mdn_view_at(tensor.view, i, j)));
+    }
+    return MDN_OK;
+}
+
+/* The parameters are allocated only once the file is known to hold them. */
+static mdn_status read_member(const mdn_safetensors *file, json_t *description, mdn_options *recipe,
+                              mdn_model *model)
+{
+    size_t m = model->n_members;
+    mdn_member plan;
+    MDN_TRY(mdn_read_recipe(description, recipe));
+    MDN_TRY(mdn_model_plan_member(model, recipe, &plan));
+    MDN_TRY(read_tensors(file, &plan.network, m));
+    MDN_TRY(mdn_model_add_member(model, recipe));
+    MDN_TRY(read_tensors(file, &model->members[m].network, m));
+    return mdn_read_record(description, &model->members[m]);
+}
+
+static mdn_status read_members(const mdn_safetensors *file, const json_t *members, mdn_model *model)
+{
+    double total = 0;
+    for (size_t m = 0; m < json_array_size(members); m++) {
+        mdn_options *recipe;
+        MDN_TRY(mdn_options_new(&recipe));
+        mdn_status status = read_member(file, json_array_get(members, m), recipe, model);
+        mdn_options_free(recipe);
+        if (status != MDN_OK)
+            return status == MDN_ERR_MEMORY ? status : MDN_ERR_FORMAT;
+        total += model->members[m].weight;
+    }
+    if (fabs(total - 1) > 1e-12)
+        return mdn_fail(MDN_ERR_FORMAT, "its members' weights do not sum to 1");
+    return MDN_OK;
+}
+
+static mdn_status read_calibration(const mdn_safetensors *file, size_t n_rows, mdn_model *model)
+{
+    if (n_rows == 0)
+        return MDN_OK;
+    size_t n_targets = model->encoder->n_targets, n_lists = mdn_calibration_n_lists(n_targets);
+    mdn_stored_tensor stored;
+    MDN_TRY(mdn_safetensors_find(file, MDN_CALIBRATION_TENSOR, (mdn_dimensions){2, n_lists, n_rows},
+                                 &stored));
+    MDN_TRY(mdn_calibration_new(n_rows, n_targets, &model->calibration));
+    for (size_t i = 0; i < n_lists * n_rows; i++)
+        model->calibration->scores[i] = mdn_stored_value(&stored, i);
+    return mdn_calibration_check(model->calibration);
+}
+
+static mdn_status read_model(const mdn_safetensors *file, json_t *description, mdn_model **model)
+{
+    mdn_encoder *encoder;
+    MDN_TRY(mdn_read_encoder(description, &encoder));
+    MDN_TRY(mdn_model_create(encoder, model));
+    MDN_TRY(read_members(file, json_object_get(description, "members"), *model));
+    json_int_t n_rows = json_integer_value(json_object_get(description, "calibration_rows"));
+    return read_calibration(file, (size_t)n_rows, *model);
+}
+
+static mdn_status load(const void *bytes, size_t size, mdn_model **out)
+{
+    mdn_safetensors file;
+    MDN_TRY(mdn_safetensors_open(bytes, size, &file));
+    const char *text = metadata(&file, "model");
+    json_t *description = NULL;
+    mdn_model *model = NULL;
+    mdn_status status = check_file(&file, bytes, size);
+    if (status == MDN_OK)
+        status =
+            mdn_json_parse(text, strlen(text), "its description", MDN_ERR_FORMAT, &description);
+    if (status == MDN_OK)
+        status = read_model(&file, description, &model);
+    json_decref(description);
+    json_decref(file.header);
+    return mdn_model_deliver(status, model, out);
+}
+
+mdn_status mdn_model_load_memory(const void *bytes, size_t size, mdn_model **out)
+{
+    MDN_REQUIRE_OUT(out);
+    MDN_REQUIRE(bytes);
+    mdn_status status = load(bytes, size, out);
+    return status == MDN_OK ? status : mdn_fail(status, "the model's bytes: %s", mdn_last_error());
+}
+
+mdn_status mdn_model_load(const char *path, mdn_model **out)
+{
+    MDN_REQUIRE_OUT(out);
+    MDN_REQUIRE(path);
+    char *bytes;
+    size_t size;
+    mdn_status status = mdn_safetensors_read(path, &bytes, &size);
+    if (status == MDN_OK)
+        status = load(bytes, size, out);
+    free(bytes);
+    return status == MDN_OK ? status : mdn_fail(status, "%s: %s", path, mdn_last_error());
+}
