@@ -1,10 +1,116 @@
-/* The kernels that answer queries, in double precision, with one row in each lane. */
+/*
+ * The kernels that answer queries, in double precision. They know nothing of bounds unless they
+ * take them, and give NaN for NaN.
+ */
 #ifndef MDN_KERNELS_QUERIES_H
 #define MDN_KERNELS_QUERIES_H
 
+#include <stdint.h>
+
 #include "kernels/mixtures.h"
 
-/* X(result, name, (parameters)) */
-#define MDN_QUERY_KERNELS(X)
+/* Which tail of a distribution; it is also the sign of the direction in which the tail lies. */
+typedef enum mdn_side { MDN_BELOW = -1, MDN_ABOVE = 1 } mdn_side;
+
+/* Rows of mixtures, which a kernel takes one to a lane. */
+typedef struct mdn_rows {
+    mdn_mixtures mixtures; /* From the first row, which starts a block. */
+    size_t n_rows;
+    bool repeated;   /* Whether every row is the same, and fills each lane of the one block. */
+    double *scratch; /* mdn_rows_scratch() doubles, starting on a cache line. */
+} mdn_rows;
+
+/* The groups of lanes whose quantile searches take turns, so that none waits on its own results. */
+enum { MDN_SEARCHES = 4 };
+
+static inline size_t mdn_rows_scratch(mdn_shape shape)
+{
+    return shape.n_components * MDN_BLOCK_ROWS * 4 * MDN_SEARCHES;
+}
+
+/* The moments to compute, of targets clamped to [lower, upper]. Each output is [n][T] or NULL. */
+typedef struct mdn_moments {
+    double lower, upper;
+    size_t n_members;
+    const uint32_t *member_sizes;
+    double *mean;
+    double *within, *between; /* The variance within members, and that of their means. */
+} mdn_moments;
+
+/* Draws are [n_rows][n_draws][T]. Repeated rows are one draw each, numbered from `first_draw`. */
+typedef struct mdn_draws {
+    uint64_t seed, first_row, first_draw;
+    size_t n_draws;
+    double weight_temperature, scale_temperature;
+    double lower, upper;
+    const uint64_t *lattice; /* NULL, or T + 2 steps of a Kronecker sequence, in units of 2^-64. */
+} mdn_draws;
+
+/*
+ * One row's mixture of one target, which a kernel takes one component to a lane. The arrays are
+ * padded to a multiple of MDN_BLOCK_ROWS with copies of a component, of weight 0.
+ */
+typedef struct mdn_line {
+    size_t n_components;
+    double *means, *scales, *log_weights;
+    double *weights, *inverse_scales, *log_peaks; /* The kernel `line_prepare` fills these. */
+} mdn_line;
+
+/* The density f of a line at x. */
+typedef struct mdn_probe {
+    double x, log_density;
+    double slope, bend; /* f' / f and f'' / f. */
+} mdn_probe;
+
+enum { MDN_LINE_POINTS = 16 };
+
+/* One row's mixture of several targets. The last axis of each array is the padded components. */
+typedef struct mdn_surface {
+    mdn_shape shape;
+    size_t n_padded;
+    double *log_peaks, *means; /* [1] and [T] */
+    double *precisions;        /* Inverse covariances: [T][T] if full, else their diagonals [T]. */
+    double *scratch;           /* [T + 1] */
+} mdn_surface;
+
+/*
+ * X(result, name, (parameters)). `y` and `out` are [n][T], with these exceptions.
+ *
+ *   copy_params     [n][count] from parameter `first` on, or their exponentials
+ *   log_density     out is [n]
+ *   tail, log_tail  the mass on `side` of y
+ *   excess          the mean of max(0, side (Y - y))
+ *   quantile        at every `stride`, one target's point with exp(log_p) <= 1/2 on its `side`
+ *   line_spacing    a distance from x within which no component changes its shape much
+ *   line_log_mass   the log of the mass between a <= b
+ *   line_densities, line_tails   at base + offsets[MDN_LINE_POINTS], a sum that is never rounded
+ *   surface_probe   returns log f(x). With r the components' shares of f and g the gradients of
+ *                   their log densities, it writes gradient[T], the sum of r g, and the lower
+ *                   triangles of the sums of r g g' and of r precision, each [T][T].
+ */
+/* clang-format off */
+#define MDN_QUERY_KERNELS(X)                                                                       \
+    X(void, copy_params, (const mdn_rows *rows, size_t first, size_t count, bool exponentiate,     \
+                          double *out))                                                            \
+    X(void, moments, (const mdn_rows *rows, const mdn_moments *moments))                           \
+    X(void, log_density, (const mdn_rows *rows, const double *y, double *out))                     \
+    X(void, tail, (const mdn_rows *rows, const double *y, mdn_side side, double *out))             \
+    X(void, log_tail, (const mdn_rows *rows, const double *y, mdn_side side, double *out))         \
+    X(void, excess, (const mdn_rows *rows, const double *y, mdn_side side, double *out))           \
+    X(void, crps, (const mdn_rows *rows, const double *y, double *out))                            \
+    X(void, quantile, (const mdn_rows *rows, size_t target, double log_p, mdn_side side,           \
+                       size_t stride, double *out))                                                \
+    X(void, sample, (const mdn_rows *rows, const mdn_draws *draws, double *out))                   \
+    X(void, line_prepare, (const mdn_line *line))                                                  \
+    X(mdn_probe, line_probe, (const mdn_line *line, double x))                                     \
+    X(double, line_spacing, (const mdn_line *line, double x))                                      \
+    X(double, line_log_mass, (const mdn_line *line, double a, double b))                           \
+    X(void, line_densities, (const mdn_line *line, double base, const double *offsets,             \
+                             double *out))                                                         \
+    X(void, line_tails, (const mdn_line *line, double base, const double *offsets, mdn_side side,  \
+                         double *out))                                                             \
+    X(double, surface_probe, (const mdn_surface *surface, const double *x, double *gradient,       \
+                              double *scatter, double *precision))
+/* clang-format on */
 
 #endif

@@ -5,6 +5,13 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/team.h"
+#include "mixture/curve.h"
+
+/* The most that any query needs. */
+static size_t query_bytes(mdn_shape shape)
+{
+    return mdn_max(mdn_rows_workspace(shape), mdn_curve_workspace(shape)) * sizeof(double);
+}
 
 mdn_status mdn_distribution_create(mdn_shape shape, size_t max_rows, size_t workspace_bytes,
                                    mdn_distribution **out)
@@ -17,7 +24,8 @@ mdn_status mdn_distribution_create(mdn_shape shape, size_t max_rows, size_t work
         .mixtures.shape = shape,
         .max_rows = max_rows,
         .kernels = mdn_kernels_in_use(),
-        .workspace_bytes = mdn_round_up(workspace_bytes, MDN_CACHE_LINE),
+        .workspace_bytes =
+            mdn_round_up(mdn_max(workspace_bytes, query_bytes(shape)), MDN_CACHE_LINE),
         .lower = -INFINITY,
         .upper = INFINITY,
         .weight_temperature = 1,

@@ -1,4 +1,4 @@
-/* exp and log for vectors of doubles. NaN goes through both. */
+/* exp, log and the normal distribution for vectors of doubles. NaN goes through all of them. */
 #ifndef MDN_KERNELS_VECTOR_DOUBLE_MATH_H
 #define MDN_KERNELS_VECTOR_DOUBLE_MATH_H
 
@@ -6,11 +6,16 @@
 
 #include "kernels/vector/vector.h"
 
+MDN_INLINE vd vd_clamp(vd x, double lower, double upper)
+{
+    return vd_min(vd_splat(upper), vd_max(vd_splat(lower), x));
+}
+
 /* Relative error under 1e-14. Gives 0 below -708, so never a denormal, and stops at exp(709). */
 MDN_INLINE vd vd_exp(vd x)
 {
     const double rounder = 0x1.8p52; /* Adding it leaves the nearest integer in the low bits. */
-    vd clamped = vd_min(vd_splat(709), vd_max(vd_splat(-708), x));
+    vd clamped = vd_clamp(x, -708, 709);
     vd shifted = clamped * M_LOG2E + rounder, n = shifted - rounder;
     vd r = clamped - n * 0x1.62e42fefp-1 - n * 0x1.473de6af278edp-34;
 
@@ -38,6 +43,71 @@ MDN_INLINE vd vd_log(vd x)
     vd even = (((s4 * (2. / 17) + 2. / 13) * s4 + 2. / 9) * s4 + 2. / 5) * s4 + 2;
     vd odd = ((s4 * (2. / 15) + 2. / 11) * s4 + 2. / 7) * s4 + 2. / 3;
     return e * M_LN2 + s * (even + s2 * odd) + x * 0;
+}
+
+#define MDN_LOG_ROOT_2PI 0.91893853320467274178
+#define MDN_NORMAL_PEAK 0.39894228040143267794 /* 1 / sqrt(2 pi) */
+
+/* The coefficients come highest power first. */
+MDN_INLINE vd vd_polynomial(vd x, const double *coefficients, size_t count)
+{
+    vd sum = vd_splat(coefficients[0]);
+    MDN_UNROLL
+    for (size_t i = 1; i < count; i++)
+        sum = sum * x + coefficients[i];
+    return sum;
+}
+
+/*
+ * Q(a) exp(a^2 / 2) for a >= 0, where Q is the upper tail of the standard normal. Relative error
+ * under 2e-14, up to 1e30 where it stops. tests/mixture/make_tail_coefficients.py made the fit.
+ */
+MDN_INLINE vd vd_scaled_tail(vd a)
+{
+    static const double top[] = {
+        1.0757562027783515e-05, 0.00023387680153707282, 0.002504359972257501,
+        0.016888865179143397,   0.07769240737039552,    0.24877267531109093,
+        0.5425029047204187,     0.7430510991121899,     0.5};
+    static const double bottom[] = {2.6965209144938483e-05, 0.0005862422035140227,
+                                    0.006304464725168186,   0.04292034922299848,
+                                    0.20096955196148922,    0.6647423260520975,
+                                    1.5423117257722823,     2.4073635815033425,
+                                    2.283986759028698,      1.0};
+    a = vd_min(vd_splat(1e30), a);
+    return vd_polynomial(a, top, 9) / vd_polynomial(a, bottom, 10);
+}
+
+/* exp(-z^2 / 2) */
+MDN_INLINE vd vd_bell(vd z)
+{
+    return vd_exp(-0.5 * z * z);
+}
+
+/* Q(z). Relative error under 3e-14 + 2e-16 z^2, the second from rounding z^2. */
+MDN_INLINE vd vd_tail(vd z)
+{
+    vd smaller = vd_bell(z) * vd_scaled_tail(vd_abs(z));
+    return vd_select((vl)(z < 0), 1 - smaller, smaller);
+}
+
+/* Q(z) exp(max(z, 0)^2 / 2), which never underflows. */
+MDN_INLINE vd vd_lifted_tail(vd z)
+{
+    vd scaled = vd_scaled_tail(vd_abs(z));
+    return vd_select((vl)(z < 0), 1 - vd_bell(z) * scaled, scaled);
+}
+
+/* The mean of max(0, Z - a) for a standard normal Z and a >= 0. */
+MDN_INLINE vd vd_excess(vd a)
+{
+    a = vd_min(vd_splat(40), a);
+    return vd_bell(a) * (MDN_NORMAL_PEAK - a * vd_scaled_tail(a));
+}
+
+/* log(sum) + shift, for a sum that is 0 or else a normal number. */
+MDN_INLINE vd vd_shifted_log(vd sum, vd shift)
+{
+    return vd_select((vl)(sum <= 0), vd_splat(-INFINITY), vd_log(sum) + shift);
 }
 
 #endif
