@@ -9,6 +9,8 @@ MDN_BEGIN_DECLS
 
 /** Saves atomically: on failure, a file already at `path` stays as it was. */
 MDN_API mdn_status mdn_model_save(const mdn_model *model, const char *path);
+
+/** A file that is damaged, foreign or of a newer format is MDN_ERR_FORMAT. */
 MDN_API mdn_status mdn_model_load(const char *path, mdn_model **out);
 
 /** Writes the file's bytes and sets `*size` to their count. A `capacity` of 0 only counts. */
@@ -25,7 +27,9 @@ MDN_API mdn_status mdn_model_info(const mdn_model *model, char *json, size_t cap
 
 /**
  * Makes a model from a PyTorch state dict saved as safetensors. `description` is a JSON object that
- * says what the tensors do not: column names, scaling constants, activation and scale function.
+ * says what the tensors do not: column names, scaling constants, activation and scale function;
+ * docs/file-format.md lists its keys. A fault in it is MDN_ERR_ARGUMENT. A missing, misshapen or
+ * unused tensor is MDN_ERR_FORMAT.
  */
 MDN_API mdn_status mdn_model_import(const char *path, const char *description, mdn_model **out);
 

@@ -12,7 +12,12 @@ MDN_API mdn_status mdn_scores_new(const mdn_model *model, const mdn_options *opt
                                   mdn_scores **out);
 MDN_API void mdn_scores_free(mdn_scores *scores);
 
-/** Adds the rows of a table. */
+/**
+ * Adds the rows of a table, in constant memory. The scores are the same bits at any thread count,
+ * however the rows are cut into tables. Rows count by their weight if the model has a weight
+ * column. A censored row counts towards the NLL alone, by the probability of its tail. Rows without
+ * a target or an answer are left out, with a notice. A failure may leave some of the rows added.
+ */
 MDN_API mdn_status mdn_scores_add(mdn_scores *scores, const mdn_dataset *data);
 
 /**
@@ -21,13 +26,19 @@ MDN_API mdn_status mdn_scores_add(mdn_scores *scores, const mdn_dataset *data);
  */
 MDN_API const char *mdn_score_name(size_t index);
 
-/** A score of the target so named, or of all if `target` is NULL. NaN if no row bears on it. */
+/**
+ * A score of the target so named, or of all if `target` is NULL: then the NLL is the joint one, and
+ * the others are averages over the targets. The NLL is in nats and the targets' units, and
+ * "nll_standardized" in units of their plain training sd. RMSE and MAE are those of the mean.
+ * Coverage and width are those of mdn_distribution_interval(). NaN if no row bears on the score.
+ */
 MDN_API mdn_status mdn_scores_get(const mdn_scores *scores, const char *name, const char *target,
                                   double *value);
 
 /**
  * Writes the share of rows whose CDF value falls in each of `n_bins` equal bins; `n_bins` divides
- * 100. A calibrated model gives equal shares.
+ * 100. A row on a bound is spread evenly over the jump of the CDF there. A model whose
+ * distributions are right gives equal shares.
  */
 MDN_API mdn_status mdn_scores_pit(const mdn_scores *scores, size_t target, double *shares,
                                   size_t n_bins);

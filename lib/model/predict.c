@@ -1,11 +1,12 @@
 /* From raw inputs to a distribution: encode a tile of rows, then run and decode each member. */
+#include "model/predict.h"
+
 #include <math.h>
 
 #include "base/memory.h"
 #include "data/features.h"
 #include "mixture/distribution.h"
 #include "mlp/pass.h"
-#include "model/model.h"
 
 /* A multiple of the product kernel's blocks of 6 and 8 rows, and of every vector. */
 enum { TILE_ROWS = 96 };
@@ -21,6 +22,7 @@ typedef struct prediction {
     const mdn_model *model;
     const mdn_array *array;     /* One of these two */
     const mdn_binding *binding; /* holds the inputs. */
+    size_t first_row;           /* The row of the inputs that is the answer's first. */
     mdn_distribution *answer;
     needs needs;
 } prediction;
@@ -73,7 +75,7 @@ static void void_unanswered(const mdn_tile *tile, const mdn_layer *output, float
 static void predict_tile(const prediction *p, size_t first_row, size_t n_rows, workspace *w)
 {
     const mdn_encoder *encoder = p->model->encoder;
-    const mdn_tile tile = {first_row, n_rows, w->floats + p->needs.head_floats,
+    const mdn_tile tile = {p->first_row + first_row, n_rows, w->floats + p->needs.head_floats,
                            mdn_padded(encoder->n_features), w->unanswered};
     if (p->array)
         mdn_encode_array(encoder, p->array, &tile, &w->findings);
@@ -174,6 +176,13 @@ mdn_status mdn_predict(const mdn_model *model, const double *x, size_t n_rows, s
                                (ptrdiff_t)(n_inputs * sizeof *x), sizeof *x, answer);
 }
 
+mdn_status mdn_predict_rows(const mdn_model *model, const mdn_binding *binding, size_t first_row,
+                            size_t n_rows, mdn_distribution *answer)
+{
+    prediction p = {.model = model, .binding = binding, .first_row = first_row, .answer = answer};
+    return predict(&p, n_rows);
+}
+
 mdn_status mdn_predict_dataset(const mdn_model *model, const mdn_dataset *data,
                                mdn_distribution *answer)
 {
@@ -182,8 +191,7 @@ mdn_status mdn_predict_dataset(const mdn_model *model, const mdn_dataset *data,
     MDN_REQUIRE(answer);
     mdn_binding binding;
     MDN_TRY(mdn_binding_make(model->encoder, data, &binding));
-    mdn_status status =
-        predict(&(prediction){.model = model, .binding = &binding, .answer = answer}, data->n_rows);
+    mdn_status status = mdn_predict_rows(model, &binding, 0, data->n_rows, answer);
     mdn_binding_clear(&binding);
     return status;
 }

@@ -1,0 +1,11 @@
+#ifndef MDN_MODEL_PREDICT_H
+#define MDN_MODEL_PREDICT_H
+
+#include "data/binding.h"
+#include "model/model.h"
+
+/* mdn_predict_dataset() for a run of rows, whose columns and levels have been matched already. */
+mdn_status mdn_predict_rows(const mdn_model *model, const mdn_binding *binding, size_t first_row,
+                            size_t n_rows, mdn_distribution *answer);
+
+#endif

@@ -1,0 +1,393 @@
+/*
+ * Queries answer a block of rows on all threads, and the caller's adds the answers up in the order
+ * of the rows. So the sums depend neither on the threads nor on how a table is cut into pieces.
+ */
+#include "mdn/scores.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "mixture/distribution.h"
+#include "model/predict.h"
+
+enum {
+    NLL,
+    SQUARED_ERROR,
+    ABSOLUTE_ERROR,
+    CRPS,
+    COVERAGE,
+    WIDTH = COVERAGE + 3,
+    N_SUMS = WIDTH + 3
+};
+enum { N_LEVELS = WIDTH - COVERAGE, N_PIT_BINS = 100 };
+enum { MAX_BLOCK_ROWS = 8192, MAX_BLOCK_BYTES = 4 << 20 };
+
+static const double levels[N_LEVELS] = {0.5, 0.9, 0.99};
+
+typedef enum figure { ROWS, MEAN_NLL, STANDARD_NLL, MEAN, ROOT_MEAN } figure;
+
+static const struct {
+    const char *name;
+    figure figure;
+    size_t sum;
+} table[] = {
+    {"rows", ROWS, 0},
+    {"nll", MEAN_NLL, NLL},
+    {"nll_standardized", STANDARD_NLL, NLL},
+    {"rmse", ROOT_MEAN, SQUARED_ERROR},
+    {"mae", MEAN, ABSOLUTE_ERROR},
+    {"crps", MEAN, CRPS},
+    {"coverage_50", MEAN, COVERAGE},
+    {"coverage_90", MEAN, COVERAGE + 1},
+    {"coverage_99", MEAN, COVERAGE + 2},
+    {"width_50", MEAN, WIDTH},
+    {"width_90", MEAN, WIDTH + 1},
+    {"width_99", MEAN, WIDTH + 2},
+};
+
+/* Weighted sums for one target. */
+typedef struct totals {
+    double sums[N_SUMS];
+    double pit[N_PIT_BINS];
+} totals;
+
+struct mdn_scores {
+    const mdn_model *model;
+    size_t n_targets;
+    mdn_strings notices;
+
+    size_t n_scored, n_censored, n_unknown, n_unanswered, n_unseen;
+    bool lacks_weights, lacks_events, lacks_level[N_LEVELS];
+    /* The weight of all scored rows, of those not censored, and of those not on a bound either. */
+    double weight, exact_weight, density_weight;
+    double joint_nll;
+    totals *totals;
+
+    /* One block of rows. */
+    size_t max_rows, n_rows;
+    mdn_distribution *answer, *marginal; /* The second is for several targets. */
+    double *y, *first, *second;          /* [n][T]: the targets, and room for two answers. */
+    double *weights;                     /* 0 for a row that is left out, or is done with. */
+};
+
+static mdn_status make_room(mdn_scores *s, size_t n_threads)
+{
+    mdn_shape shape = {0, s->n_targets, s->model->members[0].head.shape.full};
+    for (size_t m = 0; m < s->model->n_members; m++)
+        shape.n_components += s->model->members[m].head.shape.n_components;
+    size_t n_fitting = MAX_BLOCK_BYTES / (mdn_shape_n_params(shape) * sizeof(double));
+    s->max_rows = mdn_min(mdn_round_up(n_fitting + 1, MDN_BLOCK_ROWS), MAX_BLOCK_ROWS);
+
+    size_t n_cells = s->max_rows * s->n_targets;
+    s->totals = mdn_alloc(s->n_targets, sizeof *s->totals);
+    s->y = mdn_alloc(3 * n_cells + s->max_rows, sizeof(double));
+    if (!s->totals || !s->y)
+        return MDN_ERR_MEMORY;
+    s->first = s->y + n_cells;
+    s->second = s->first + n_cells;
+    s->weights = s->second + n_cells;
+
+    MDN_TRY(mdn_distribution_new(s->model, s->max_rows, &s->answer));
+    MDN_TRY(mdn_distribution_set_threads(s->answer, n_threads));
+    if (s->n_targets == 1)
+        return MDN_OK;
+    MDN_TRY(mdn_distribution_new_mixture(s->max_rows, shape.n_components, 1, MDN_DIAGONAL,
+                                         &s->marginal));
+    return mdn_distribution_set_threads(s->marginal, n_threads);
+}
+
+mdn_status mdn_scores_new(const mdn_model *model, const mdn_options *options, mdn_scores **out)
+{
+    MDN_REQUIRE_OUT(out);
+    MDN_REQUIRE(model);
+    mdn_scores *scores = mdn_alloc(1, sizeof *scores);
+    if (!scores)
+        return MDN_ERR_MEMORY;
+    scores->model = model;
+    scores->n_targets = model->encoder->n_targets;
+    mdn_status status = make_room(scores, mdn_options_or_defaults(options)->threads);
+    if (status == MDN_OK)
+        *out = scores;
+    else
+        mdn_scores_free(scores);
+    return status;
+}
+
+void mdn_scores_free(mdn_scores *scores)
+{
+    if (!scores)
+        return;
+    mdn_distribution_free(scores->answer);
+    mdn_distribution_free(scores->marginal);
+    mdn_strings_clear(&scores->notices);
+    free(scores->totals);
+    free(scores->y);
+    free(scores);
+}
+
+/* Sets the block's targets and weights, and counts the rows that cannot be scored. */
+static void gather(mdn_scores *s, const mdn_outcomes *outcomes, size_t first_row)
+{
+    for (size_t i = 0; i < s->n_rows; i++) {
+        size_t row = first_row + i;
+        bool known = mdn_outcomes_known(outcomes, row);
+        bool answered = !isnan(*mdn_mixtures_row(&s->answer->mixtures, i));
+        s->n_unknown += !known;
+        s->n_unanswered += known && !answered;
+        s->weights[i] = known && answered ? mdn_outcomes_weight(outcomes, row) : 0;
+        s->n_scored += s->weights[i] > 0;
+        s->weight += s->weights[i];
+        for (size_t t = 0; t < s->n_targets; t++)
+            s->y[i * s->n_targets + t] = outcomes->targets[t][row];
+    }
+    s->n_unseen += mdn_distribution_n_unseen(s->answer);
+}
+
+/* Adds every row's NLL, and takes the censored rows out of the block. */
+static mdn_status add_nll(mdn_scores *s, const mdn_outcomes *outcomes, size_t first_row)
+{
+    double *log_probs = s->first, *log_tails = s->second;
+    size_t n_cells = s->n_rows * s->n_targets;
+    MDN_TRY(mdn_distribution_log_prob(s->answer, s->y, n_cells, log_probs, n_cells));
+    for (int side = -1; outcomes->events && side <= 1; side += 2) {
+        mdn_distribution_log_tail(s->answer, s->y, side, log_tails);
+        for (size_t i = 0; i < s->n_rows; i++)
+            if (mdn_outcomes_censoring(outcomes, first_row + i) == side)
+                log_probs[i] = log_tails[i];
+    }
+    for (size_t i = 0; i < s->n_rows; i++) {
+        if (s->weights[i] == 0)
+            continue;
+        s->joint_nll -= s->weights[i] * log_probs[i];
+        if (mdn_outcomes_censoring(outcomes, first_row + i)) {
+            s->weights[i] = 0;
+            s->n_censored++;
+        }
+        double y = s->y[i * s->n_targets];
+        s->exact_weight += s->weights[i];
+        s->density_weight += y > outcomes->lower && y < outcomes->upper ? s->weights[i] : 0;
+    }
+    return MDN_OK;
+}
+
+/* Adds values[n][T] to one of each target's sums. */
+static void add_cells(mdn_scores *s, size_t sum, const double *values)
+{
+    for (size_t i = 0; i < s->n_rows; i++)
+        for (size_t t = 0; s->weights[i] > 0 && t < s->n_targets; t++)
+            s->totals[t].sums[sum] += s->weights[i] * values[i * s->n_targets + t];
+}
+
+/* The bins share the weight as a value drawn uniformly from [low, high] would on average. */
+static void spread_pit(double *bins, double low, double high, double weight)
+{
+    size_t first = mdn_min((size_t)(low * N_PIT_BINS), N_PIT_BINS - 1);
+    size_t last = mdn_min((size_t)(high * N_PIT_BINS), N_PIT_BINS - 1);
+    if (first >= last) {
+        bins[last] += weight;
+        return;
+    }
+    for (size_t bin = first; bin <= last; bin++) {
+        double from = fmax(low, (double)bin / N_PIT_BINS);
+        double to = fmin(high, (double)(bin + 1) / N_PIT_BINS);
+        bins[bin] += weight * (to - from) / (high - low);
+    }
+}
+
+/* On an atom the CDF jumps, so a row there is spread over the jump. */
+static mdn_status add_pit(mdn_scores *s, const mdn_outcomes *outcomes, const double *log_probs)
+{
+    double *cdf = s->second;
+    size_t n_cells = s->n_rows * s->n_targets;
+    MDN_TRY(mdn_distribution_cdf(s->answer, s->y, n_cells, cdf, n_cells));
+    for (size_t i = 0; i < s->n_rows; i++) {
+        for (size_t t = 0; s->weights[i] > 0 && t < s->n_targets; t++) {
+            double y = s->y[i * s->n_targets + t], high = fmax(cdf[i * s->n_targets + t], 0);
+            double jump = y == outcomes->lower || y == outcomes->upper ? exp(log_probs[i]) : 0;
+            spread_pit(s->totals[t].pit, fmax(high - jump, 0), high, s->weights[i]);
+        }
+    }
+    return MDN_OK;
+}
+
+static mdn_status add_marginal_nll(mdn_scores *s, size_t target)
+{
+    for (size_t i = 0; i < s->n_rows; i++)
+        s->first[i] = s->y[i * s->n_targets + target];
+    MDN_TRY(mdn_distribution_marginal(s->answer, &target, 1, s->marginal));
+    MDN_TRY(mdn_distribution_log_prob(s->marginal, s->first, s->n_rows, s->second, s->n_rows));
+    for (size_t i = 0; i < s->n_rows; i++)
+        if (s->weights[i] > 0)
+            s->totals[target].sums[NLL] -= s->weights[i] * s->second[i];
+    return MDN_OK;
+}
+
+static mdn_status add_errors(mdn_scores *s)
+{
+    size_t n_cells = s->n_rows * s->n_targets;
+    MDN_TRY(mdn_distribution_mean(s->answer, s->first, n_cells));
+    for (size_t i = 0; i < n_cells; i++) {
+        s->first[i] = fabs(s->first[i] - s->y[i]);
+        s->second[i] = s->first[i] * s->first[i];
+    }
+    add_cells(s, ABSOLUTE_ERROR, s->first);
+    add_cells(s, SQUARED_ERROR, s->second);
+    MDN_TRY(mdn_distribution_crps(s->answer, s->y, n_cells, s->first, n_cells));
+    add_cells(s, CRPS, s->first);
+    return MDN_OK;
+}
+
+static mdn_status add_interval(mdn_scores *s, size_t level)
+{
+    double *lower = s->first, *upper = s->second;
+    size_t n_cells = s->n_rows * s->n_targets;
+    mdn_status status = mdn_distribution_interval(s->answer, levels[level], lower, upper, n_cells);
+    s->lacks_level[level] |= status == MDN_ERR_UNSUPPORTED;
+    if (status != MDN_OK && status != MDN_ERR_UNSUPPORTED)
+        return status;
+    for (size_t i = 0; i < n_cells; i++) {
+        bool covers = lower[i] <= s->y[i] && s->y[i] <= upper[i];
+        s->second[i] = status == MDN_OK ? upper[i] - lower[i] : NAN;
+        s->first[i] = status == MDN_OK ? (double)covers : NAN;
+    }
+    add_cells(s, COVERAGE + level, s->first);
+    add_cells(s, WIDTH + level, s->second);
+    return MDN_OK;
+}
+
+static mdn_status add_block(mdn_scores *s, const mdn_binding *binding, const mdn_outcomes *outcomes,
+                            size_t first_row)
+{
+    s->n_rows = mdn_min(s->max_rows, binding->data->n_rows - first_row);
+    MDN_TRY(mdn_predict_rows(s->model, binding, first_row, s->n_rows, s->answer));
+    gather(s, outcomes, first_row);
+    MDN_TRY(add_nll(s, outcomes, first_row));
+    MDN_TRY(add_pit(s, outcomes, s->first));
+    for (size_t t = 0; s->marginal && t < s->n_targets; t++)
+        MDN_TRY(add_marginal_nll(s, t));
+    for (size_t level = 0; level < N_LEVELS; level++)
+        MDN_TRY(add_interval(s, level));
+    return add_errors(s);
+}
+
+static mdn_status write_notices(mdn_scores *s)
+{
+    const struct {
+        size_t count;
+        const char *text;
+    } counts[] = {
+        {s->n_unknown, "rows left out for a missing target, weight or event"},
+        {s->n_unanswered, "rows left out for a gap in a column that had none in training"},
+        {s->n_censored, "censored rows, which count towards the NLL alone"},
+        {s->n_unseen, "cells with a level that was rare or never seen in training"},
+    };
+    mdn_strings *list = &s->notices;
+    mdn_strings_clear(list);
+    for (size_t i = 0; i < MDN_COUNT(counts); i++)
+        if (counts[i].count > 0)
+            MDN_TRY(mdn_strings_printf(list, "%s: %zu", counts[i].text, counts[i].count));
+    if (s->lacks_weights)
+        MDN_TRY(mdn_strings_printf(list, "there is no column \"%s\", so each row has a weight of 1",
+                                   s->model->encoder->weight.name));
+    if (s->lacks_events)
+        MDN_TRY(mdn_strings_printf(list, "there is no column \"%s\", so no row counts as censored",
+                                   s->model->encoder->event.name));
+    for (size_t level = 0; level < N_LEVELS; level++)
+        if (s->lacks_level[level])
+            MDN_TRY(mdn_strings_printf(list,
+                                       "too few rows calibrated the model for %.0f%% intervals",
+                                       100 * levels[level]));
+    return MDN_OK;
+}
+
+mdn_status mdn_scores_add(mdn_scores *scores, const mdn_dataset *data)
+{
+    MDN_REQUIRE(scores);
+    MDN_REQUIRE(data);
+    const mdn_encoder *encoder = scores->model->encoder;
+    mdn_outcomes outcomes;
+    MDN_TRY(mdn_outcomes_find(encoder, data, &outcomes));
+    mdn_binding binding;
+    MDN_TRY(mdn_binding_make(encoder, data, &binding));
+    scores->lacks_weights |= encoder->weight.name && !outcomes.weights;
+    scores->lacks_events |= encoder->event.name && !outcomes.events;
+
+    mdn_status status = MDN_OK;
+    for (size_t row = 0; status == MDN_OK && row < data->n_rows; row += scores->max_rows)
+        status = add_block(scores, &binding, &outcomes, row);
+    mdn_binding_clear(&binding);
+    return status == MDN_OK ? write_notices(scores) : status;
+}
+
+const char *mdn_score_name(size_t index)
+{
+    return index < MDN_COUNT(table) ? table[index].name : NULL;
+}
+
+const char *mdn_scores_notice(const mdn_scores *scores, size_t index)
+{
+    return scores ? mdn_strings_at(&scores->notices, index) : NULL;
+}
+
+/* A score of the targets from `first` to `end`: one, or all. */
+static double compute(const mdn_scores *s, figure what, size_t sum, size_t first, size_t end)
+{
+    if (what == ROWS)
+        return (double)s->n_scored;
+    double total = 0;
+    if (what == MEAN || what == ROOT_MEAN) {
+        for (size_t t = first; t < end; t++) {
+            double mean = s->totals[t].sums[sum] / s->exact_weight;
+            total += what == ROOT_MEAN ? sqrt(mean) : mean;
+        }
+        return total / (double)(end - first);
+    }
+    total = end - first == s->n_targets ? s->joint_nll : s->totals[first].sums[NLL];
+    /* A density has the target's units; the probability of an atom or a tail has none. */
+    for (size_t t = first; what == STANDARD_NLL && t < end; t++)
+        total -= s->density_weight * log(s->model->encoder->sd[t]);
+    return total / s->weight;
+}
+
+static mdn_status find_target(const mdn_model *model, const char *name, size_t *target)
+{
+    for (*target = 0; *target < model->encoder->n_targets; ++*target)
+        if (strcmp(model->encoder->targets[*target].name, name) == 0)
+            return MDN_OK;
+    return mdn_fail(MDN_ERR_ARGUMENT, "the model has no target \"%s\"", name);
+}
+
+mdn_status mdn_scores_get(const mdn_scores *scores, const char *name, const char *target,
+                          double *value)
+{
+    MDN_REQUIRE(scores);
+    MDN_REQUIRE(name);
+    MDN_REQUIRE(value);
+    size_t first = 0;
+    if (target)
+        MDN_TRY(find_target(scores->model, target, &first));
+    size_t end = target ? first + 1 : scores->n_targets;
+    for (size_t i = 0; i < MDN_COUNT(table); i++) {
+        if (strcmp(table[i].name, name) == 0) {
+            *value = compute(scores, table[i].figure, table[i].sum, first, end);
+            return MDN_OK;
+        }
+    }
+    return mdn_fail(MDN_ERR_ARGUMENT, "there is no score called \"%s\"", name);
+}
+
+mdn_status mdn_scores_pit(const mdn_scores *scores, size_t target, double *shares, size_t n_bins)
+{
+    MDN_REQUIRE(scores);
+    MDN_REQUIRE(shares);
+    if (target >= scores->n_targets)
+        return mdn_fail(MDN_ERR_ARGUMENT, "target is %zu, expected below %zu", target,
+                        scores->n_targets);
+    if (n_bins == 0 || N_PIT_BINS % n_bins != 0)
+        return mdn_fail(MDN_ERR_ARGUMENT, "n_bins is %zu, expected a divisor of %d", n_bins,
+                        N_PIT_BINS);
+    memset(shares, 0, n_bins * sizeof *shares);
+    for (size_t bin = 0; bin < N_PIT_BINS; bin++)
+        shares[bin * n_bins / N_PIT_BINS] += scores->totals[target].pit[bin] / scores->exact_weight;
+    return MDN_OK;
+}
