@@ -24,7 +24,7 @@ typedef struct workspace {
 typedef struct job {
     const mdn_batch *batch;
     mdn_network network;
-    mdn_rows rows;
+    mdn_selection rows;
     bool training;
     uint64_t noise_key;
     float *losses;
@@ -92,7 +92,7 @@ void mdn_batch_clear(mdn_batch *batch)
     free(batch->gradient);
 }
 
-static const float *example_at(const mdn_rows *rows, size_t index)
+static const float *example_at(const mdn_selection *rows, size_t index)
 {
     size_t row = rows->order ? rows->order[rows->first + index] : rows->first + index;
     return rows->examples->rows + row * rows->examples->stride;
@@ -100,7 +100,7 @@ static const float *example_at(const mdn_rows *rows, size_t index)
 
 static void gather(const job *j, size_t first, size_t n_rows, const workspace *w)
 {
-    const mdn_rows rows = j->rows;
+    const mdn_selection rows = j->rows;
     const mdn_examples examples = *rows.examples;
     const mdn_encoder *encoder = j->batch->encoder;
     const size_t n_packed = encoder->n_packed, n_targets = encoder->n_targets;
@@ -212,7 +212,8 @@ static void sum_chunk(void *context, size_t chunk, size_t thread)
     mdn_denormals_restore(mode);
 }
 
-mdn_totals mdn_batch_gradient(mdn_batch *batch, mdn_rows rows, uint64_t noise_key, mdn_team *team)
+mdn_totals mdn_batch_gradient(mdn_batch *batch, mdn_selection rows, uint64_t noise_key,
+                              mdn_team *team)
 {
     job j = {.batch = batch,
              .network = *batch->network,
@@ -232,7 +233,7 @@ mdn_totals mdn_batch_gradient(mdn_batch *batch, mdn_rows rows, uint64_t noise_ke
     return totals;
 }
 
-mdn_totals mdn_batch_loss(mdn_batch *batch, float *params, mdn_rows rows, float *losses,
+mdn_totals mdn_batch_loss(mdn_batch *batch, float *params, mdn_selection rows, float *losses,
                           mdn_team *team)
 {
     job j = {.batch = batch, .network = *batch->network, .rows = rows, .losses = losses};

@@ -10,11 +10,11 @@
 #include "model/model.h"
 
 /* Rows first to first + count - 1 of the examples, or those that `order` lists at these places. */
-typedef struct mdn_rows {
+typedef struct mdn_selection {
     const mdn_examples *examples;
     const uint32_t *order;
     size_t first, count;
-} mdn_rows;
+} mdn_selection;
 
 /* Sums over rows, each times its weight. */
 typedef struct mdn_totals {
@@ -40,10 +40,11 @@ mdn_status mdn_batch_init(mdn_batch *batch, const mdn_encoder *encoder, const md
 void mdn_batch_clear(mdn_batch *batch);
 
 /* Sets batch->gradient. A nonzero `noise_key` turns dropout and the hiding of values on. */
-mdn_totals mdn_batch_gradient(mdn_batch *batch, mdn_rows rows, uint64_t noise_key, mdn_team *team);
+mdn_totals mdn_batch_gradient(mdn_batch *batch, mdn_selection rows, uint64_t noise_key,
+                              mdn_team *team);
 
 /* The loss alone, with `params` in place of the network's. `losses` is NULL, or gets each row's. */
-mdn_totals mdn_batch_loss(mdn_batch *batch, float *params, mdn_rows rows, float *losses,
+mdn_totals mdn_batch_loss(mdn_batch *batch, float *params, mdn_selection rows, float *losses,
                           mdn_team *team);
 
 static inline float mdn_example_weight(const mdn_encoder *encoder, const mdn_examples *examples,

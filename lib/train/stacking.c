@@ -17,7 +17,7 @@ typedef struct evidence {
 
 static void add_fold(evidence *e, mdn_trainer *trainers, size_t most_rows)
 {
-    mdn_rows rows = trainers->fold.validation;
+    mdn_selection rows = trainers->fold.validation;
     rows.count = mdn_min(rows.count, most_rows);
     for (size_t r = 0; r < e->n_recipes; r++)
         mdn_batch_loss(&trainers[r].batch, trainers[r].batch.network->params, rows,

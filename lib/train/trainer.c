@@ -37,7 +37,7 @@ static float *copy_params(const mdn_network *network)
 static mdn_status list_rows(mdn_trainer *trainer)
 {
     const mdn_examples *examples = trainer->fold.examples;
-    const mdn_rows held = trainer->fold.validation;
+    const mdn_selection held = trainer->fold.validation;
     const size_t n_held = held.examples == examples ? held.count : 0;
     trainer->n_rows = examples->n_rows - n_held;
     if (trainer->n_rows == 0)
@@ -136,8 +136,8 @@ static void take_step(mdn_trainer *trainer, mdn_team *team)
         mdn_random random = stream_of(trainer, MDN_FOR_ORDER, optimizer->member->history.n_epochs);
         mdn_random_shuffle(&random, trainer->order, trainer->n_rows);
     }
-    const mdn_rows rows = {trainer->fold.examples, trainer->order, first,
-                           mdn_min(batch_size, trainer->n_rows - first)};
+    const mdn_selection rows = {trainer->fold.examples, trainer->order, first,
+                                mdn_min(batch_size, trainer->n_rows - first)};
     const uint64_t noise_key = stream_of(trainer, MDN_FOR_NOISE, optimizer->n_steps).state | 1;
     const mdn_totals totals = mdn_batch_gradient(&trainer->batch, rows, noise_key, team);
 

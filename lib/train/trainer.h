@@ -9,7 +9,7 @@
 /* Training takes the rows of `examples` that `validation` does not. */
 typedef struct mdn_fold {
     const mdn_examples *examples;
-    mdn_rows validation;
+    mdn_selection validation;
 } mdn_fold;
 
 /* Encodes the user's own validation table into `examples`, and makes it the fold's. */

@@ -25,7 +25,7 @@ mdn_status mdn_fold_set_validation(mdn_fold *fold, const mdn_encoder *encoder,
         return mdn_fail(status, "in the validation table: %s", mdn_last_error());
     if (examples->n_rows == 0)
         return mdn_fail(MDN_ERR_DATA, "the validation table has no usable rows");
-    fold->validation = (mdn_rows){examples, NULL, 0, examples->n_rows};
+    fold->validation = (mdn_selection){examples, NULL, 0, examples->n_rows};
     return MDN_OK;
 }
 
@@ -108,7 +108,7 @@ mdn_status mdn_trainer_gradient(mdn_trainer *trainer, const size_t *rows, size_t
         mdn_team *team =
             mdn_team_start(mdn_min(batch->n_threads, n_rows * batch->network->n_trained >> 22));
         mdn_totals totals = mdn_batch_gradient(
-            batch, (mdn_rows){trainer->fold.examples, order, 0, n_rows}, 0, team);
+            batch, (mdn_selection){trainer->fold.examples, order, 0, n_rows}, 0, team);
         mdn_team_stop(team);
         *loss = totals.loss / totals.weight;
         batch->network->kernels->blend(batch->network->n_trained, 0, batch->gradient,
