@@ -55,6 +55,9 @@ void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 char *format(const char *pattern, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
 char *format_list(const char *pattern, va_list values) __attribute__((returns_nonnull));
 
+/* A copy with one character changed for another, for free(). */
+char *respell(const char *text, char from, char to);
+
 /* The list takes `item`. */
 void list_add(list *to, char *item);
 void list_free(list *items);

@@ -32,7 +32,9 @@ void require_writable(const char *output)
         return;
 
     /* Permissions do not tell of a read-only disk or too long a name; making a file does. */
-    char *probe = format("%s.XXXXXX", output);
+    char *resolved = realpath(output, NULL);
+    char *probe = format("%s.XXXXXX", resolved ? resolved : output);
+    free(resolved);
     int descriptor = mkstemp(probe);
     if (descriptor < 0)
         fail_to_write(output);

@@ -11,9 +11,7 @@ static flag flag_of_option(size_t index, list *texts)
     bool is_choice = strchr(values, '|') != NULL;
     bool is_plain = is_list || is_choice || strcmp(values, "text") == 0;
 
-    char *name = format("%s", option);
-    for (char *gap = name; (gap = strchr(gap, '_'));)
-        *gap = '-';
+    char *name = respell(option, '_', '-');
     char *range = is_plain ? format("%s", "") : format(" Takes %s.", values);
     char *help = format("%s%s Default: %s.", mdn_option_describe(index, "help"), range,
                         mdn_option_describe(index, "default"));

@@ -2,12 +2,93 @@
 #include "files.h"
 #include "print.h"
 
-static void print_info(json_t *info)
+static void add_pair(list *cells, const char *key, const json_t *value)
 {
-    json_dumpf(info, stdout, JSON_INDENT(2));
+    list_add(cells, format("%s", key));
+    list_add(cells, text_of(value));
 }
 
-static json_t *json_of_model(const mdn_model *model)
+static void print_columns(const char *title, const json_t *columns)
+{
+    list cells = {0};
+    list_add(&cells, format("%s", title));
+    list_add(&cells, format("kind"));
+    const json_t *column;
+    for (size_t i = 0; (column = json_array_get(columns, i)); i++) {
+        const json_t *levels = json_object_get(column, "levels");
+        list_add(&cells, text_of(json_object_get(column, "name")));
+        list_add(&cells, json_is_array(levels) ? format("%zu levels", json_array_size(levels))
+                                               : text_of(json_object_get(column, "kind")));
+    }
+    print_table(&cells, 2);
+    putchar('\n');
+}
+
+static json_t *option_of(const json_t *member, const char *name)
+{
+    return json_object_get(json_object_get(member, "options"), name);
+}
+
+static bool is_shared(const json_t *members, const char *name)
+{
+    for (size_t m = 1; m < json_array_size(members); m++)
+        if (!json_equal(option_of(json_array_get(members, m), name),
+                        option_of(json_array_get(members, 0), name)))
+            return false;
+    return true;
+}
+
+/* One line for each member, with the options in which they differ. */
+static void print_members(const json_t *members, const list *differing)
+{
+    static const char *const facts[][2] = {
+        {"share", "weight"}, {"epochs run", "epochs"}, {"best epoch", "best_epoch"}};
+    list cells = {0};
+    list_add(&cells, format("member"));
+    for (size_t i = 0; i < COUNT(facts); i++)
+        list_add(&cells, format("%s", facts[i][0]));
+    for (size_t i = 0; i < differing->count; i++)
+        list_add(&cells, format("%s", differing->items[i]));
+
+    const json_t *member;
+    for (size_t m = 0; (member = json_array_get(members, m)); m++) {
+        list_add(&cells, format("%zu", m + 1));
+        for (size_t i = 0; i < COUNT(facts); i++)
+            list_add(&cells, text_of(json_object_get(member, facts[i][1])));
+        for (size_t i = 0; i < differing->count; i++)
+            list_add(&cells, text_of(option_of(member, differing->items[i])));
+    }
+    print_table(&cells, 1 + COUNT(facts) + differing->count);
+}
+
+static void print_info(json_t *info)
+{
+    print_columns("target", json_object_get(info, "targets"));
+    print_columns("input", json_object_get(info, "inputs"));
+
+    static const char *const facts[] = {
+        "parameters", "calibration_rows", "weight", "event", "lower", "upper"};
+    list cells = {0}, differing = {0};
+    for (size_t i = 0; i < COUNT(facts); i++) {
+        const json_t *fact = json_object_get(info, facts[i]);
+        if (!json_is_null(fact))
+            add_pair(&cells, facts[i], json_is_object(fact) ? json_object_get(fact, "name") : fact);
+    }
+    json_t *members = json_object_get(info, "members"), *value;
+    const char *name;
+    json_object_foreach (json_object_get(json_array_get(members, 0), "options"), name, value) {
+        if (is_shared(members, name))
+            add_pair(&cells, name, value);
+        else
+            list_add(&differing, format("%s", name));
+    }
+    print_table(&cells, 2);
+    putchar('\n');
+    print_members(members, &differing);
+    list_free(&differing);
+}
+
+json_t *json_of_model(const mdn_model *model)
 {
     size_t size;
     check(mdn_model_info(model, NULL, 0, &size));

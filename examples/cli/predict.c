@@ -45,7 +45,9 @@ static const flag flags[] = {
     {.name = "modes",
      .value = "N",
      .help = "The N highest peaks, and how many there are: y_mode1, density1, ..., modes."},
-    {.name = "atoms", .help = "The probability of each bound: y_at_lower, y_at_upper."},
+    {.name = "atoms",
+     .help = "The probability of each bound: y_at_lower, y_at_upper. A bounded model "
+             "adds them to --region and --modes."},
     {.name = "entropy", .help = "The differential entropy in nats: entropy."},
     {.name = "cdf", .help = "The probability of at most the target in FILE: y_cdf."},
     {.name = "tail", .help = "The probability of more than the target in FILE: y_tail."},

@@ -291,6 +291,9 @@ void ask_queries(sheet *s, const arguments *args)
     for (size_t i = 0; i < COUNT(queries); i++)
         has_any = has_any || given(args, queries[i].flag);
 
+    /* Modes and regions leave the atoms out, and would mislead without them. */
+    bool needs_atoms = s->stream->is_bounded && (given(args, "modes") || given(args, "region"));
+
     s->n_filled = 0;
     for (size_t i = 0; i < COUNT(queries); i++) {
         query q = {.sheet = s,
@@ -302,7 +305,8 @@ void ask_queries(sheet *s, const arguments *args)
                    .K = s->stream->n_components,
                    .T = s->stream->targets.count,
                    .target = s->stream->targets.items};
-        if (has_any ? q.value != NULL : queries[i].is_default)
+        if (q.value || (!has_any && queries[i].is_default) ||
+            (needs_atoms && queries[i].ask == atoms))
             queries[i].ask(&q);
         list_free(&q.scratch);
     }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "files.h"
+#include "print.h"
 
 static const char *output_of(const stream *s)
 {
@@ -51,6 +52,15 @@ static void set_targets(stream *s, const list *names, const list *without)
     s->targets = targets;
 }
 
+static bool has_bounds(const mdn_model *model)
+{
+    json_t *info = json_of_model(model);
+    bool result = json_is_number(json_object_get(info, "lower")) ||
+                  json_is_number(json_object_get(info, "upper"));
+    json_decref(info);
+    return result;
+}
+
 void stream_open(stream *s, const arguments *args)
 {
     *s = (stream){.args = args, .kept = given_list(args, "keep")};
@@ -72,6 +82,7 @@ void stream_open(stream *s, const arguments *args)
     check(mdn_distribution_new(s->model, 1, &probe));
     s->n_components = mdn_distribution_n_components(probe);
     mdn_distribution_free(probe);
+    s->is_bounded = has_bounds(s->model);
 }
 
 static void make_room(const stream *s, step *for_step, size_t n_targets, size_t n_threads)

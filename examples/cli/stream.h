@@ -29,6 +29,7 @@ typedef struct stream {
     mdn_model *model;
     list targets; /* Those that the answers are about. */
     size_t n_components;
+    bool is_bounded;
     size_t max_rows;
 
     /* The current piece. */
@@ -46,7 +47,7 @@ typedef struct stream {
     size_t n_unanswered, n_unseen;
 } stream;
 
-/* Loads the model, and sets `targets` and `n_components`. */
+/* Loads the model, and sets `targets`, `n_components` and `is_bounded`. */
 void stream_open(stream *s, const arguments *args);
 
 /* Names the output's columns, and sizes the pieces for `n_answers` numbers from each row. */

@@ -1,6 +1,7 @@
 /* Memory, formatted text and lists of text. */
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "cli.h"
 
@@ -27,6 +28,14 @@ char *format(const char *pattern, ...)
     char *text = format_list(pattern, values);
     va_end(values);
     return text;
+}
+
+char *respell(const char *text, char from, char to)
+{
+    char *copy = format("%s", text);
+    for (char *c = copy; (c = strchr(c, from)); c++)
+        *c = to;
+    return copy;
 }
 
 void list_add(list *to, char *item)
