@@ -9,16 +9,26 @@ typedef struct mdn_slot {
     uint32_t number; /* The word's code plus 1, or 0 in an empty slot. */
 } slot;
 
-static uint32_t hash_of(const char *text, size_t length)
+static inline uint32_t hash_of(const char *text, size_t length)
 {
-    uint64_t hash = length, word = 0;
+    uint64_t hash = length * 0xBF58476D1CE4E5B9U, word;
     for (; length >= sizeof word; length -= sizeof word, text += sizeof word) {
         memcpy(&word, text, sizeof word);
         hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
         hash ^= hash >> 32;
     }
-    for (word = 0; length > 0; length--)
-        word = word << 8 | (unsigned char)*text++;
+    /* The last bytes, by reads that overlap, since a loop's end would be mispredicted. */
+    if (length >= 4) {
+        uint32_t halves[2];
+        memcpy(&halves[0], text, 4);
+        memcpy(&halves[1], text + length - 4, 4);
+        word = (uint64_t)halves[0] << 32 | halves[1];
+    } else if (length > 0) {
+        const unsigned char *bytes = (const unsigned char *)text;
+        word = bytes[0] << 16 | bytes[length / 2] << 8 | bytes[length - 1];
+    } else {
+        word = 0;
+    }
     hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
     return (uint32_t)(((hash ^ hash >> 32) * 0xBF58476D1CE4E5B9U) >> 32);
 }

@@ -11,6 +11,14 @@ static bool is_listed_missing(const mdn_reader *reader, mdn_span text)
     return false;
 }
 
+double mdn_reader_unless_missing(const mdn_reader *reader, double number)
+{
+    for (size_t i = 0; i < reader->options->missing.count; i++)
+        if (number == reader->missing_numbers[i])
+            return NAN;
+    return number;
+}
+
 mdn_value mdn_reader_value_of(const mdn_reader *reader, mdn_span text)
 {
     return mdn_value_of(is_listed_missing(reader, text) ? (mdn_span){text.end, text.end} : text);
@@ -33,9 +41,10 @@ static bool unit_fits(const mdn_column_state *state, const mdn_value *value)
             (value->reading[0] == 0 || mdn_is_currency(mdn_span_of(state->unit))));
 }
 
-static verdict judge(const mdn_column_state *state, const mdn_column *column,
-                     const mdn_value *value, double *number)
+static verdict judge(const mdn_reader *reader, size_t index, const mdn_value *value, double *number)
 {
+    const mdn_column_state *state = &reader->states[index];
+    const mdn_column *column = &reader->piece->columns[index];
     *number = NAN;
     if (value->meaning == MDN_MEANS_NOTHING)
         return FITS;
@@ -52,6 +61,8 @@ static verdict judge(const mdn_column_state *state, const mdn_column *column,
     *number = value->reading[needs_style ? state->style : 0];
     if (isnan(*number))
         return WRONG_STYLE;
+    if (column->kind == MDN_NUMBER)
+        *number = mdn_reader_unless_missing(reader, *number);
     bool is_news = column->problem && !state->style_is_sure && state->revised == MDN_NO_STYLE;
     return is_news && mdn_proven_style(value) != MDN_NO_STYLE ? PROOF : FITS;
 }
@@ -63,9 +74,12 @@ bool mdn_reader_try_cell(const mdn_reader *reader, size_t column, const mdn_cell
     mdn_span text = cell->is_quoted ? mdn_trimmed(cell->text) : cell->text;
     if (cell->has_escapes || cell->is_broken || mdn_length(text) > MDN_MAX_CELL_SIZE)
         return false;
-    if (reader->piece->columns[column].kind != MDN_CATEGORY) {
-        mdn_value value = mdn_reader_value_of(reader, text);
-        return judge(state, &reader->piece->columns[column], &value, number) == FITS;
+    mdn_kind kind = reader->piece->columns[column].kind;
+    if (kind != MDN_CATEGORY) {
+        mdn_value value;
+        if (kind != MDN_DATE || reader->options->given.missing || !mdn_read_date(text, &value))
+            value = mdn_reader_value_of(reader, text);
+        return judge(reader, column, &value, number) == FITS;
     }
     size_t code = mdn_dictionary_find(&state->levels, text.first, mdn_length(text));
     *number = code == MDN_NOT_FOUND ? NAN : (double)code;
@@ -138,12 +152,12 @@ mdn_status mdn_reader_learn_cell(mdn_reader *reader, const mdn_record *record, s
         return learn_level(reader, record->line, column, text, number);
 
     mdn_value value = mdn_reader_value_of(reader, text);
-    if (judge(state, into, &value, number) == UNSETTLED)
+    if (judge(reader, column, &value, number) == UNSETTLED)
         MDN_TRY(mdn_reader_survey(reader, record));
     if (into->kind == MDN_CATEGORY)
         return learn_level(reader, record->line, column, text, number);
 
-    verdict found = judge(state, into, &value, number);
+    verdict found = judge(reader, column, &value, number);
     if ((found == PROOF || found == WRONG_STYLE) && !state->style_is_sure &&
         state->revised == MDN_NO_STYLE)
         state->revised = mdn_proven_style(&value);

@@ -26,7 +26,7 @@ static int take_word(mdn_span *text, const char *words)
     mdn_span word = {text->first, text->first};
     while (word.end < text->end && mdn_is_letter(*word.end))
         word.end++;
-    size_t place = mdn_length(word) ? mdn_place_among(word, words) : 0;
+    size_t place = mdn_length(word) > 0 ? mdn_place_among(word, words) : 0;
     if (place)
         text->first = word.end;
     return (int)place;
@@ -46,7 +46,8 @@ typedef struct part {
 static bool take_part(mdn_span *text, part *taken)
 {
     if ((taken->n_digits = take_number(text, 4, &taken->number))) {
-        take_word(text, "st|nd|rd|th");
+        if (taken->n_digits <= 2 && text->first < text->end && *text->first >= 'a')
+            take_word(text, "st|nd|rd|th");
         return true;
     }
     int place = take_word(text, "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|"
@@ -126,11 +127,12 @@ static bool take_day(mdn_span *text, mdn_value *date)
 
 static double take_fraction(mdn_span *text)
 {
+    static const double tens[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
     int digits, rest;
     double fraction = 0;
     if (take_mark(text, ".,")) {
         int count = take_number(text, 9, &digits);
-        fraction = count ? digits / pow(10, count) : NAN;
+        fraction = count ? digits / tens[count] : NAN;
         take_number(text, 9, &rest);
     }
     return fraction;

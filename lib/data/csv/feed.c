@@ -15,10 +15,11 @@ static mdn_status reserve(mdn_window *window, size_t capacity)
 {
     if (capacity <= window->capacity)
         return MDN_OK;
-    char *text = mdn_resize(window->text, capacity + MDN_TEXT_PADDING, 1);
-    if (!text)
+    char *memory = mdn_resize(window->memory, MDN_TEXT_PADDING + capacity + MDN_TEXT_PADDING, 1);
+    if (!memory)
         return MDN_ERR_MEMORY;
-    window->text = text;
+    window->memory = memset(memory, 0, MDN_TEXT_PADDING);
+    window->text = memory + MDN_TEXT_PADDING;
     window->capacity = capacity;
     return MDN_OK;
 }
@@ -57,9 +58,9 @@ mdn_status mdn_feed_open(mdn_feed *feed, const char *path, const char *encoding)
 void mdn_feed_clear(mdn_feed *feed)
 {
     mdn_source_close(feed->source);
-    free(feed->current.text);
+    free(feed->current.memory);
     free(feed->current.records);
-    free(feed->next.text);
+    free(feed->next.memory);
     free(feed->next.records);
 }
 

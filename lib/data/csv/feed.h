@@ -9,7 +9,7 @@
 #include "data/csv/syntax.h"
 
 typedef struct mdn_window {
-    char *text;
+    char *memory, *text; /* The text starts after its padding. */
     size_t size, capacity;
     mdn_record *records;
     size_t n_records, record_capacity;

@@ -81,7 +81,17 @@ mdn_status mdn_reader_parse(mdn_reader *reader, size_t count, mdn_team **team);
 /* Whether a line that starts with # is a comment rather than a row. */
 bool mdn_reader_is_comment(const mdn_reader *reader, const mdn_record *record);
 
-/* cells.c: what a cell means, given the option `missing`. */
+/*
+ * certain.c: parses records into the rows from `first_row` on, and marks as `put_off` those that
+ * would change the reader, or that may be no rows at all.
+ */
+void mdn_reader_try_rows(const mdn_reader *reader, const mdn_record *records, size_t count,
+                         size_t first_row, bool *put_off);
+
+/* cells.c: `number`, or NaN if the option `missing` lists it. */
+double mdn_reader_unless_missing(const mdn_reader *reader, double number);
+
+/* What a cell means, given the option `missing`. */
 mdn_value mdn_reader_value_of(const mdn_reader *reader, mdn_span text);
 
 /* Reads a cell if that needs no change to the reader. */

@@ -2,20 +2,37 @@
 
 #include <string.h>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 typedef signed char bytes __attribute__((vector_size(16)));
-typedef uint64_t halves __attribute__((vector_size(16)));
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the first byte must be the lowest");
+/* A bit for each quote, line end, NUL, rarer control character or non-ASCII byte among 16. */
+static uint64_t find_special(const char *at)
+{
+    bytes block;
+    memcpy(&block, at, sizeof block);
+    bytes found = ((block <= '\r') & (block != '\t')) | (block == '"');
+#ifdef __SSE2__
+    return (unsigned)_mm_movemask_epi8((__m128i)found);
+#else
+    /* The product adds up a word's bytes, each of which holds its own bit. */
+    uint64_t words[2], ones = 0x0101010101010101U;
+    found &= (bytes){1, 2, 4, 8, 16, 32, 64, -128, 1, 2, 4, 8, 16, 32, 64, -128};
+    memcpy(words, &found, sizeof words);
+    return words[0] * ones >> 56 | words[1] * ones >> 56 << 8;
+#endif
+}
 
-/* The next quote, line end, NUL or byte outside ASCII, or some other control character. */
+/* The first such byte. Steps as long as a common line make the loop's end easy to predict. */
 static const char *skip_plain(const char *at)
 {
-    for (;; at += sizeof(bytes)) {
-        bytes block;
-        memcpy(&block, at, sizeof block);
-        halves found = (halves)(((block <= '\r') & (block != '\t')) | (block == '"'));
-        if (found[0] | found[1])
-            return at + (found[0] ? __builtin_ctzll(found[0]) : 64 + __builtin_ctzll(found[1])) / 8;
+    for (;; at += 64) {
+        uint64_t found = find_special(at) | find_special(at + 16) << 16 |
+                         find_special(at + 32) << 32 | find_special(at + 48) << 48;
+        if (found)
+            return at + __builtin_ctzll(found);
     }
 }
 

@@ -5,8 +5,8 @@
 #include "base/error.h"
 #include "data/text.h"
 
-/* Text that is scanned or parsed is followed by this many readable bytes, the first of them NUL. */
-enum { MDN_TEXT_PADDING = 32 };
+/* Text that is scanned or parsed has this many NUL bytes on each side. */
+enum { MDN_TEXT_PADDING = 64 };
 
 enum { MDN_NO_SEPARATOR = '\n' };
 
