@@ -64,6 +64,11 @@ static double score_of(const mdn_excerpt *excerpt, const mdn_layout *layout)
     }
     if (excerpt->dialect.separator == ' ' && n_typed == 0)
         return 0;
+    /* Under x,y the line 1,5 is two cells, even if some other line has only one. */
+    mdn_dialect commas = {',', excerpt->dialect.quotes};
+    if (excerpt->width == 1 && layout->header.line > 0 &&
+        mdn_outline_of(&layout->header, commas).n_cells > 1)
+        return 0;
     bool names_fit = layout->header.line > 0 && n_typed > 0 &&
                      layout->n_columns <= excerpt->width && layout->n_columns + 1 >= excerpt->width;
     return (double)n_fitting / (double)mdn_max(excerpt->count, 1) +

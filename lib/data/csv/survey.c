@@ -17,7 +17,7 @@ typedef struct tally {
     size_t count[MDN_MEANS_WORD + 1];
     style_votes numbers, dates;
     mdn_span unit; /* The commonest, if it has a majority: Boyer and Moore's vote. */
-    size_t unit_lead;
+    size_t unit_lead, n_unit_votes;
 } tally;
 
 static void count_value(tally *seen, const mdn_value *value, mdn_span text, size_t line)
@@ -35,6 +35,7 @@ static void count_value(tally *seen, const mdn_value *value, mdn_span text, size
     }
     if (value->meaning == MDN_MEANS_DATE || (value->reading[0] == 0 && !mdn_length(value->unit)))
         return;
+    seen->n_unit_votes++;
     if (seen->unit_lead == 0)
         seen->unit = value->unit;
     if (mdn_spans_equal(seen->unit, value->unit))
@@ -93,7 +94,7 @@ static mdn_kind kind_of(const tally *seen)
     /* "1 year", "2 years" and "6 months" are phrases, not measures in one unit. */
     bool has_word_unit =
         mdn_length(seen->unit) > 0 && !mdn_is_currency(seen->unit) && !mdn_span_is(seen->unit, "%");
-    if (has_word_unit && 5 * seen->unit_lead < 4 * (n_numbers - mdn_min(n_numbers, 2)))
+    if (has_word_unit && 5 * seen->unit_lead < 4 * seen->n_unit_votes)
         return MDN_CATEGORY;
     if (mdn_max(n_numbers, n_dates) < n_words)
         return MDN_CATEGORY;
