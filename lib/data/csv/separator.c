@@ -156,6 +156,9 @@ mdn_status mdn_find_layout(mdn_scanner *head, const mdn_options *options, const 
     if (options->skip_lines > 0 && mdn_length(head->text) == 0 && !head->is_last)
         return mdn_fail(MDN_ERR_LIMIT, "%s: the lines of skip_lines are past the limit of 1 MiB",
                         name);
+    if (head->is_last &&
+        head->text.first + strspn(head->text.first, ",;|\t \r\n") == head->text.end)
+        head->text.first = head->text.end;
     head->dialect = (mdn_dialect){take_announced_separator(head), options->quote != MDN_QUOTE_NONE};
     if (options->given.separator)
         MDN_TRY(parse_separator(options->separator, &head->dialect.separator));
