@@ -94,7 +94,8 @@ mdn_status mdn_optimizer_set_learning_rate(mdn_optimizer *optimizer, double rate
 static mdn_adam adam_settings(const mdn_optimizer *optimizer, double gradient_scale)
 {
     const bool is_soap = optimizer->recipe->optimizer == MDN_SOAP;
-    const double beta1 = is_soap ? 0.95 : 0.9, beta2 = is_soap ? 0.99 : 0.999;
+    /* Rounded as the kernel has them, so that the corrections of their bias are exact. */
+    const double beta1 = is_soap ? 0.95F : 0.9F, beta2 = is_soap ? 0.99F : 0.999F;
     const double rate = optimizer->learning_rate, decay = optimizer->recipe->weight_decay;
     const double step = (double)optimizer->n_steps;
     return (mdn_adam){

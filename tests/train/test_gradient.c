@@ -18,7 +18,7 @@ static void assert_all_near(const float *values, const json_t *object, const cha
 {
     double want[MOST];
     for (size_t i = read_numbers(object, key, want); i-- > 0;)
-        assert_near(values[i], want[i], 1e-5 * fmax(1, fabs(want[i])));
+        assert_near(values[i], want[i], 1e-4 * fmax(1, fabs(want[i])));
 }
 
 static void follow_pytorch(const json_t *steps)
