@@ -21,36 +21,6 @@ struct mdn_names {
     key_table exact, folded;
 };
 
-/* The Latin, Greek and Cyrillic capitals of two bytes. towlower() would depend on the locale. */
-static unsigned lower_case(unsigned c)
-{
-    if ((c >= 0xC0 && c <= 0xDE && c != 0xD7) || (c >= 0x391 && c <= 0x3AB) ||
-        (c >= 0x410 && c <= 0x42F))
-        return c + 0x20;
-    if (c >= 0x400 && c <= 0x40F)
-        return c + 0x50;
-    if ((c >= 0x139 && c <= 0x148) || (c >= 0x179 && c <= 0x17E))
-        return c + (c & 1);
-    return c >= 0x100 && c <= 0x177 && c != 0x130 && c != 0x138 && c != 0x149 ? c | 1 : c;
-}
-
-/* A copy of `name` in lower case, without surrounding spaces. NULL if memory runs out. */
-static char *fold(const char *name)
-{
-    mdn_span text = mdn_trimmed(mdn_span_of(name));
-    char *copy = mdn_copy_text(text.first, mdn_length(text));
-    for (unsigned char *at = (unsigned char *)copy; at && *at; at++) {
-        if (*at >= 'A' && *at <= 'Z') {
-            *at += 'a' - 'A';
-        } else if ((at[0] & 0xE0) == 0xC0 && (at[1] & 0xC0) == 0x80) {
-            unsigned c = lower_case((at[0] & 0x1FU) << 6 | (at[1] & 0x3FU));
-            *at++ = 0xC0 | c >> 6;
-            *at = 0x80 | (c & 0x3F);
-        }
-    }
-    return copy;
-}
-
 static mdn_status enter(key_table *table, const char *key, size_t column)
 {
     size_t code, n_before = table->keys.words.count;
@@ -77,7 +47,7 @@ static mdn_status enter_columns(mdn_names *names)
         return MDN_ERR_MEMORY;
     for (size_t i = 0; i < data->n_columns; i++) {
         MDN_TRY(enter(&names->exact, data->columns[i].name, i));
-        char *key = fold(data->columns[i].name);
+        char *key = mdn_fold(data->columns[i].name);
         mdn_status status = key ? enter(&names->folded, key, i) : MDN_ERR_MEMORY;
         free(key);
         MDN_TRY(status);
@@ -114,7 +84,7 @@ mdn_status mdn_names_match(const mdn_names *names, const char *name, size_t *col
 {
     owners found = look_up(&names->exact, name);
     if (found.first == MDN_NOT_FOUND) {
-        char *key = fold(name);
+        char *key = mdn_fold(name);
         if (!key)
             return MDN_ERR_MEMORY;
         found = look_up(&names->folded, key);

@@ -77,6 +77,9 @@ static inline bool mdn_take(mdn_span *text, const char *prefix)
 /* The place of `text` in a list such as "yes|no", counted from 1 and ignoring ASCII case, or 0. */
 size_t mdn_place_among(mdn_span text, const char *lower_case_words);
 
+/* A copy in lower case, trimmed, and with one kind of space; NULL if memory runs out. */
+char *mdn_fold(const char *text);
+
 /* The length and pointer for "%.*s" that show the start of a text in a message. */
 #define MDN_SHOW(text) mdn_shown_length(text), (text).first
 int mdn_shown_length(mdn_span text);

@@ -41,6 +41,7 @@ TEST(options_override_each_choice)
     assert_reads("a:b\n1:2\n", "separator=:", "a,b|1,2");
     assert_reads("a;b\nc;d\n", "separator=none", "a;b|'c;d'");
     assert_reads("a,b\n\"c,1\n", "quote=none", "a,b|'\"c',1");
+    assert_reads("# of a,b\n1,2\n", "comments=none", "# of a,b|1,2");
     assert_reads("p,q\nx,y\n1,2\n", "skip_lines=1", "x,y|1,2");
     assert_reads("a,b\nc,d\n", "header=no", "1,2|'a','b'|'c','d'");
     assert_reads("7,5\n1,2\n", "header=yes", "7,5|1,2");
@@ -79,6 +80,7 @@ TEST(headers_are_told_from_data)
     assert_reads("#,name\n1,a\n2,b\n", "", "#,name|1,'a'|2,'b'");
     assert_reads("colour,n\n#fff,1\n#000,2\n", "", "colour,n|'#fff',1|'#000',2");
     assert_reads("\"a\nb\",\"c\"\"\"\n1,2\n", "", "a\nb,c\"|1,2");
+    assert_reads("k,n\na,1\n# of b,2\nc,3\n", "", "k,n|'a',1|'# of b',2|'c',3");
     assert_reads("a,,c\n1,2,3\n", "", "a,(column 2),c|1,2,3");
 }
 
@@ -118,16 +120,28 @@ TEST(malformed_files_name_the_line)
     assert_refuses("x,y\n1,\xE9\n", "encoding=ASCII", "option encoding");
 }
 
-TEST(whatever_is_left_out_gets_a_notice)
+static void assert_notice(const char *text, const char *words)
 {
     mdn_dataset *data;
-    text_file("Title\nx,y\nkg,m\n1,2\n,\n3,4\nThe end\n");
+    text_file(text);
     assert_ok(read_text("", &data));
-    const char *const words[] = {"skip_lines", "line 3 is taken as units", "line 7 on", "line 5"};
-    for (size_t i = 0; i < 4; i++)
-        assert_non_null(strstr(mdn_dataset_notice(data, i), words[i]));
-    assert_null(mdn_dataset_notice(data, 4));
+    const char *notice = mdn_dataset_notice(data, 0);
+    check(notice && strstr(notice, words), "no notice says \"%s\"", words);
+    assert_null(mdn_dataset_notice(data, 1));
     mdn_dataset_free(data);
+}
+
+TEST(whatever_is_left_out_gets_a_notice)
+{
+    assert_notice("Title\nx,y\n1,2\n", "up to line 1 is taken as a title");
+    assert_notice("x,y\nkg,m\n1,2\n", "line 2 is taken as units");
+    assert_notice("x,y\n1,2\n,\n3,4\n,\n5,6\n", "empty are left out, the first on line 3");
+    assert_notice("x\n1\n\n3\n", "empty are left out, the first on line 3");
+    assert_notice("x,y\n1,2\n# 3,4\n5,6\n", "comments are left out, the first on line 3");
+    assert_notice("x,y\n1,2\nThe end\n", "from line 3 on");
+    assert_notice("1,2\n3,4\n", "no header");
+    assert_notice("x,y\n1,2%\n", "without the %");
+    assert_notice("x,y\n1,a b\n2,A\u00A0b\n", "are two categories");
 }
 
 int main(void)

@@ -44,7 +44,8 @@ struct mdn_reader {
     bool reads_all;           /* Whether the piece is the whole rest of the file. */
     size_t next_record;       /* In the current window. */
     const mdn_record *source; /* Of each row of the piece, unless it reads all. */
-    size_t last_line, n_empty_rows;
+    size_t last_line;
+    bool told_of_empty_rows, told_of_comments;
     char *scratch; /* Room for one cell. */
 
     mdn_status failure; /* Once it has failed, it goes on failing. */

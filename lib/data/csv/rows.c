@@ -27,15 +27,14 @@ static void parse_task(void *context, size_t task, size_t thread)
 
 bool mdn_reader_is_comment(const mdn_reader *reader, const mdn_record *record)
 {
-    if (*record->text.first != '#')
+    if (*record->text.first != '#' || reader->options->comments == MDN_COMMENTS_NONE)
         return false;
-    mdn_outline outline = mdn_outline_of(record, reader->layout.dialect);
-    bool is_spaced = mdn_length(outline.lead) == 1 ? reader->layout.dialect.separator == ' '
-                                                   : outline.lead.first[1] == ' ';
-    if (outline.n_cells < reader->layout.n_columns &&
-        reader->options->short_rows == MDN_SHORT_ROWS_PAD)
-        return is_spaced;
-    return is_spaced || outline.n_cells < reader->layout.n_columns;
+    /* What fits the table is a row of it: #N/A, #ff0000, or "# of rooms" among other words. */
+    size_t n_cells = mdn_outline_of(record, reader->layout.dialect).n_cells;
+    bool is_padded = reader->options->short_rows == MDN_SHORT_ROWS_PAD;
+    if (record->text.first[1] != ' ')
+        return n_cells < reader->layout.n_columns && !is_padded;
+    return n_cells != reader->layout.n_columns || reader->piece->columns[0].kind != MDN_CATEGORY;
 }
 
 static mdn_status check_width(const mdn_reader *reader, size_t line, const mdn_outline *outline)
@@ -55,14 +54,19 @@ static mdn_status check_width(const mdn_reader *reader, size_t line, const mdn_o
     return MDN_OK;
 }
 
-/* A blank line is nothing, but a row of bare separators may have been meant as one of gaps. */
-static mdn_status skip_empty_row(mdn_reader *reader, size_t line, const mdn_outline *outline)
+/* Tells of the first line of its sort that is left out. */
+static mdn_status tell_once(mdn_reader *reader, bool *is_told, const char *sort, size_t line)
 {
-    if (outline->n_cells < 2 || reader->n_empty_rows++ > 0)
+    if (*is_told)
         return MDN_OK;
-    return mdn_strings_printf(&reader->piece->notices,
-                              "%s: rows with every cell empty are left out, the first on line %zu",
-                              reader->name, line);
+    *is_told = true;
+    return mdn_strings_printf(&reader->piece->notices, "%s: %s are left out, the first on line %zu",
+                              reader->name, sort, line);
+}
+
+static mdn_status tell_of_empty_row(mdn_reader *reader, size_t line)
+{
+    return tell_once(reader, &reader->told_of_empty_rows, "rows with every cell empty", line);
 }
 
 /* Parses any record into the piece's next row, or leaves it out. */
@@ -70,9 +74,14 @@ static mdn_status learn_row(mdn_reader *reader, const mdn_record *record, bool *
 {
     mdn_outline outline = mdn_outline_of(record, reader->layout.dialect);
     bool is_lone_gap = reader->layout.n_columns == 1 && *record->text.first == '"';
-    *is_row = (outline.n_filled > 0 || is_lone_gap) && !mdn_reader_is_comment(reader, record);
-    if (!*is_row)
-        return outline.n_filled == 0 ? skip_empty_row(reader, record->line, &outline) : MDN_OK;
+    *is_row = false;
+    if (mdn_reader_is_comment(reader, record))
+        return tell_once(reader, &reader->told_of_comments, "lines taken as # comments",
+                         record->line);
+    /* A blank line is nothing, but bare separators may have been meant as a row of gaps. */
+    if (outline.n_filled == 0 && !is_lone_gap)
+        return outline.n_cells > 1 ? tell_of_empty_row(reader, record->line) : MDN_OK;
+    *is_row = true;
 
     mdn_dataset *piece = reader->piece;
     mdn_cursor cursor = mdn_cursor_of(record, reader->layout.dialect);
@@ -102,7 +111,10 @@ static mdn_status finish(const job *work)
             continue;
         if (n_kept < row)
             work->records[n_kept] = work->records[row];
-        work->reader->last_line = work->records[n_kept++].line;
+        size_t line = work->records[n_kept++].line, last_line = work->reader->last_line;
+        if (piece->n_columns == 1 && last_line > 0 && line > last_line + 1)
+            MDN_TRY(tell_of_empty_row(work->reader, last_line + 1));
+        work->reader->last_line = line;
         piece->n_rows++;
     }
     return MDN_OK;

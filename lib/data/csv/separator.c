@@ -84,7 +84,7 @@ static bool is_plausible(const mdn_excerpt *excerpt, double score)
 static mdn_status lay_out(mdn_scanner head, const mdn_options *options, const char *name,
                           mdn_excerpt *excerpt, mdn_layout *layout)
 {
-    take_excerpt(&head, !options->given.skip_lines, excerpt);
+    take_excerpt(&head, options->comments == MDN_COMMENTS_HASH, excerpt);
     if (head.is_invalid)
         return mdn_fail_encoding(name, head.line);
     return mdn_find_header(excerpt, options, layout);

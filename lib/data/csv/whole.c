@@ -19,6 +19,30 @@ static mdn_status review_category(mdn_reader *reader, size_t column)
                           has_dates ? MDN_DATE : MDN_NUMBER);
 }
 
+/* South and south are two levels, which may not be what was meant.  */
+static mdn_status find_twin_levels(mdn_reader *reader, size_t column)
+{
+    const mdn_strings *levels = &reader->states[column].levels.words;
+    mdn_dictionary folded = {0};
+    mdn_status status = MDN_OK;
+    for (size_t i = 0, code = 0; i < mdn_min(levels->count, 1000) && status == MDN_OK; i++) {
+        char *key = mdn_fold(levels->items[i]);
+        status = key ? mdn_dictionary_add(&folded, key, strlen(key), &code) : MDN_ERR_MEMORY;
+        free(key);
+        if (status != MDN_OK || code == i)
+            continue;
+        status = mdn_strings_printf(
+            &reader->piece->notices,
+            "%s: in column \"%s\", \"%.*s\" and \"%.*s\" are two categories, though they differ "
+            "only in letter case or the kind of space",
+            reader->name, reader->piece->columns[column].name,
+            MDN_SHOW(mdn_span_of(levels->items[code])), MDN_SHOW(mdn_span_of(levels->items[i])));
+        break;
+    }
+    mdn_dictionary_clear(&folded);
+    return status;
+}
+
 /* Row names are no input, so they are never a reason to stop. */
 static mdn_status excuse_row_names(mdn_dataset *data)
 {
@@ -69,8 +93,10 @@ mdn_status mdn_reader_review(mdn_reader *reader)
     const mdn_dataset *data = reader->piece;
     if (data->n_rows > 0 && !reader->options->given.skip_footer && ends_in_totals(data))
         return mdn_fail_totals(reader->name, reader->last_line, reader->layout.n_footer_rows);
-    for (size_t c = 0; c < data->n_columns; c++)
+    for (size_t c = 0; c < data->n_columns; c++) {
         MDN_TRY(review_category(reader, c));
+        MDN_TRY(find_twin_levels(reader, c));
+    }
     return excuse_row_names(reader->piece);
 }
 
