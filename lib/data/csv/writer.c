@@ -39,7 +39,8 @@ static char *room_for(buffer *out, size_t count)
 {
     if (out->capacity - out->size < count) {
         char *text = mdn_resize(out->text, 2, out->size + count);
-        if ((out->is_short |= !text))
+        out->is_short |= !text;
+        if (!text)
             return NULL;
         out->text = text;
         out->capacity = 2 * (out->size + count);
