@@ -13,17 +13,17 @@
 typedef enum mdn_side { MDN_BELOW = -1, MDN_ABOVE = 1 } mdn_side;
 
 /* Rows of mixtures, which a kernel takes one to a lane. */
-typedef struct mdn_rows {
+typedef struct mdn_row_set {
     mdn_mixtures mixtures; /* From the first row, which starts a block. */
     size_t n_rows;
     bool repeated;   /* Whether every row is the same, and fills each lane of the one block. */
-    double *scratch; /* mdn_rows_scratch() doubles, starting on a cache line. */
-} mdn_rows;
+    double *scratch; /* mdn_row_set_scratch() doubles, starting on a cache line. */
+} mdn_row_set;
 
 /* The groups of lanes whose quantile searches take turns, so that none waits on its own results. */
 enum { MDN_SEARCHES = 4 };
 
-static inline size_t mdn_rows_scratch(mdn_shape shape)
+static inline size_t mdn_row_set_scratch(mdn_shape shape)
 {
     return shape.n_components * MDN_BLOCK_ROWS * 4 * MDN_SEARCHES;
 }
@@ -90,17 +90,17 @@ typedef struct mdn_surface {
  */
 /* clang-format off */
 #define MDN_QUERY_KERNELS(X)                                                                       \
-    X(void, copy_params, (const mdn_rows *rows, size_t first, size_t count, bool exponentiate,     \
+    X(void, copy_params, (const mdn_row_set *rows, size_t first, size_t count, bool exponentiate,     \
                           double *out))                                                            \
-    X(void, moments, (const mdn_rows *rows, const mdn_moments *moments))                           \
-    X(void, log_density, (const mdn_rows *rows, const double *y, double *out))                     \
-    X(void, tail, (const mdn_rows *rows, const double *y, mdn_side side, double *out))             \
-    X(void, log_tail, (const mdn_rows *rows, const double *y, mdn_side side, double *out))         \
-    X(void, excess, (const mdn_rows *rows, const double *y, mdn_side side, double *out))           \
-    X(void, crps, (const mdn_rows *rows, const double *y, double *out))                            \
-    X(void, quantile, (const mdn_rows *rows, size_t target, double log_p, mdn_side side,           \
+    X(void, moments, (const mdn_row_set *rows, const mdn_moments *moments))                           \
+    X(void, log_density, (const mdn_row_set *rows, const double *y, double *out))                     \
+    X(void, tail, (const mdn_row_set *rows, const double *y, mdn_side side, double *out))             \
+    X(void, log_tail, (const mdn_row_set *rows, const double *y, mdn_side side, double *out))         \
+    X(void, excess, (const mdn_row_set *rows, const double *y, mdn_side side, double *out))           \
+    X(void, crps, (const mdn_row_set *rows, const double *y, double *out))                            \
+    X(void, quantile, (const mdn_row_set *rows, size_t target, double log_p, mdn_side side,           \
                        size_t stride, double *out))                                                \
-    X(void, sample, (const mdn_rows *rows, const mdn_draws *draws, double *out))                   \
+    X(void, sample, (const mdn_row_set *rows, const mdn_draws *draws, double *out))                   \
     X(void, line_prepare, (const mdn_line *line))                                                  \
     X(mdn_probe, line_probe, (const mdn_line *line, double x))                                     \
     X(double, line_spacing, (const mdn_line *line, double x))                                      \

@@ -109,7 +109,7 @@ static void copy_slice(void *context, mdn_range range)
 {
     const mdn_query *query = context;
     const slice *wanted = query->more;
-    mdn_rows rows = mdn_rows_of(query->d, range);
+    mdn_row_set rows = mdn_row_set_of(query->d, range);
     query->d->kernels->copy_params(&rows, wanted->first, wanted->count, wanted->exponentiate,
                                    query->out + range.first * wanted->count);
 }

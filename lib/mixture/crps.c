@@ -48,7 +48,7 @@ static void write_crps(void *context, mdn_range range)
 {
     const mdn_query *query = context;
     size_t offset = range.first * query->d->mixtures.shape.n_targets;
-    mdn_rows rows = mdn_rows_of(query->d, range);
+    mdn_row_set rows = mdn_row_set_of(query->d, range);
     query->d->kernels->crps(&rows, query->y + offset, query->out + offset);
 }
 
@@ -60,7 +60,7 @@ mdn_status mdn_distribution_crps(mdn_distribution *d, const double *y, size_t co
     MDN_TRY(mdn_check_finite("y", y, count, d->n_rows, n_targets));
     mdn_query query = {.d = d, .y = y, .out = out};
     if (mdn_is_bounded(d))
-        mdn_query_run(&query, 300, write_bounded_crps);
+        mdn_query_run_rows(&query, 300, write_bounded_crps);
     else
         mdn_query_run(&query, 1.5 + 0.5 * d->mixtures.shape.n_components, write_crps);
     return MDN_OK;

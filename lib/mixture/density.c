@@ -28,7 +28,7 @@ static void write_log_probs(void *context, mdn_range range)
     const mdn_distribution *d = query->d;
     const double *y = query->y + range.first * d->mixtures.shape.n_targets;
     double *out = query->out + range.first;
-    mdn_rows rows = mdn_rows_of(d, range);
+    mdn_row_set rows = mdn_row_set_of(d, range);
     d->kernels->log_density(&rows, y, out);
     for (size_t i = 0; mdn_is_bounded(d) && i < range.count; i += MDN_BLOCK_ROWS)
         apply_bounds(d, mdn_block_of(range, i), y + i, out + i);
@@ -44,7 +44,7 @@ mdn_status mdn_distribution_log_prob(mdn_distribution *d, const double *y, size_
     return MDN_OK;
 }
 
-static void write_densities(const mdn_query *query, const mdn_rows *points, size_t row,
+static void write_densities(const mdn_query *query, const mdn_row_set *points, size_t row,
                             size_t first)
 {
     double *out = query->out + row * query->n_repeats + first;

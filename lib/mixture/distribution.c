@@ -5,12 +5,19 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/team.h"
+#include "mixture/climb.h"
 #include "mixture/curve.h"
+#include "mixture/lattice.h"
 
 /* The most that any query needs. */
 static size_t query_bytes(mdn_shape shape)
 {
-    return mdn_max(mdn_rows_workspace(shape), mdn_curve_workspace(shape)) * sizeof(double);
+    size_t doubles = mdn_max(mdn_row_set_workspace(shape), mdn_curve_workspace(shape));
+    doubles = mdn_max(doubles, shape.n_targets * shape.n_targets); /* A factor, to reorder. */
+    if (shape.n_targets > 1)
+        doubles =
+            mdn_max(doubles, mdn_max(mdn_climb_workspace(shape), mdn_lattice_workspace(shape)));
+    return doubles * sizeof(double);
 }
 
 mdn_status mdn_distribution_create(mdn_shape shape, size_t max_rows, size_t workspace_bytes,

@@ -58,4 +58,11 @@ void mdn_distribution_set_origin(mdn_distribution *d, const mdn_origin *origin);
  */
 void mdn_distribution_log_tail(mdn_distribution *d, const double *y, int side, double *out);
 
+/*
+ * For y[n][T], writes the log of the mass outside the smallest highest-density region that holds
+ * y, as out[n]. The region is that of one target, or of them all if `target` is T.
+ */
+void mdn_distribution_region_scores(mdn_distribution *d, size_t target, const double *y,
+                                    double *out);
+
 #endif

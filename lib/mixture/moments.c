@@ -9,7 +9,7 @@ static void write_moments(void *context, mdn_range range)
 {
     const mdn_query *query = context;
     size_t offset = range.first * query->d->mixtures.shape.n_targets;
-    mdn_rows rows = mdn_rows_of(query->d, range);
+    mdn_row_set rows = mdn_row_set_of(query->d, range);
     mdn_moments wanted = *(const mdn_moments *)query->more;
     wanted.mean = rows_from(wanted.mean, offset);
     wanted.within = rows_from(wanted.within, offset);

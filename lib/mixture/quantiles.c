@@ -11,7 +11,7 @@ enum { TILE_ROWS = MDN_SEARCHES * MDN_BLOCK_ROWS };
 static void solve_tail(const mdn_distribution *d, mdn_range range, size_t target, double log_p,
                        mdn_side side, size_t stride, double *out)
 {
-    mdn_rows rows = mdn_rows_of(d, range);
+    mdn_row_set rows = mdn_row_set_of(d, range);
     d->kernels->quantile(&rows, target, log_p, side, stride, out);
     for (size_t i = 0; mdn_is_bounded(d) && i < range.count; i++)
         out[i * stride] = mdn_clamp(out[i * stride], d->lower, d->upper);
@@ -112,7 +112,7 @@ static void write_shortfalls(void *context, mdn_range range)
     double p = *query->y, bound = mdn_bound(d, query->side);
     for (size_t offset = 0; offset < range.count; offset += MDN_BLOCK_ROWS) {
         mdn_range block = mdn_block_of(range, offset);
-        mdn_rows rows = mdn_rows_of(d, block);
+        mdn_row_set rows = mdn_row_set_of(d, block);
         double *out = query->out + block.first * n_targets;
         double excess[MDN_BLOCK_ROWS * MDN_MAX_TARGETS], cut[MDN_BLOCK_ROWS];
         solve(d, block, p, query->side, 1, out);

@@ -1,11 +1,21 @@
 #include "mixture/query.h"
 
-void mdn_query_run(mdn_query *query, double component_ns, mdn_range_task *task)
+static void run(mdn_query *query, size_t granule, double component_ns, mdn_range_task *task)
 {
     const mdn_distribution *d = query->d;
     mdn_shape shape = d->mixtures.shape;
     double row_ns = component_ns * shape.n_components * shape.n_targets;
-    mdn_for_ranges(d->n_threads, d->n_rows, MDN_BLOCK_ROWS, row_ns, task, query);
+    mdn_for_ranges(d->n_threads, d->n_rows, granule, row_ns, task, query);
+}
+
+void mdn_query_run(mdn_query *query, double component_ns, mdn_range_task *task)
+{
+    run(query, MDN_BLOCK_ROWS, component_ns, task);
+}
+
+void mdn_query_run_rows(mdn_query *query, double component_ns, mdn_range_task *task)
+{
+    run(query, 1, component_ns, task);
 }
 
 typedef struct repetition {
@@ -19,8 +29,8 @@ static void run_repeats(void *context, mdn_range range)
     size_t n_repeats = work->query->n_repeats;
     for (size_t next = range.first, end = next + range.count; next < end;) {
         size_t row = next / n_repeats, first = next % n_repeats;
-        mdn_rows repeats = mdn_row_repeated(work->query->d, row,
-                                            mdn_min(n_repeats - first, end - next), range.thread);
+        mdn_row_set repeats = mdn_row_repeated(
+            work->query->d, row, mdn_min(n_repeats - first, end - next), range.thread);
         work->task(work->query, &repeats, row, first);
         next += repeats.n_rows;
     }
@@ -123,32 +133,33 @@ void mdn_settle_rows(mdn_distribution *d, size_t n_rows)
     }
 }
 
-mdn_rows mdn_rows_of(const mdn_distribution *d, mdn_range range)
+mdn_row_set mdn_row_set_of(const mdn_distribution *d, mdn_range range)
 {
-    return (mdn_rows){.mixtures = {d->mixtures.shape, mdn_mixtures_row(&d->mixtures, range.first)},
-                      .n_rows = range.count,
-                      .scratch = mdn_distribution_workspace(d, range.thread)};
+    return (mdn_row_set){
+        .mixtures = {d->mixtures.shape, mdn_mixtures_row(&d->mixtures, range.first)},
+        .n_rows = range.count,
+        .scratch = mdn_distribution_workspace(d, range.thread)};
 }
 
-mdn_rows mdn_row_repeated(const mdn_distribution *d, size_t row, size_t count, size_t thread)
+mdn_row_set mdn_row_repeated(const mdn_distribution *d, size_t row, size_t count, size_t thread)
 {
     mdn_shape shape = d->mixtures.shape;
     const double *params = mdn_mixtures_row(&d->mixtures, row);
     double *scratch = mdn_distribution_workspace(d, thread);
-    double *block = scratch + mdn_rows_scratch(shape);
+    double *block = scratch + mdn_row_set_scratch(shape);
     for (size_t p = 0; p < mdn_shape_n_params(shape); p++)
         mdn_fill(block + p * MDN_BLOCK_ROWS, MDN_BLOCK_ROWS, mdn_param(params, p));
-    return (mdn_rows){{shape, block}, count, true, scratch};
+    return (mdn_row_set){{shape, block}, count, true, scratch};
 }
 
-size_t mdn_rows_workspace(mdn_shape shape)
+size_t mdn_row_set_workspace(mdn_shape shape)
 {
-    return mdn_rows_scratch(shape) + mdn_shape_n_params(shape) * MDN_BLOCK_ROWS;
+    return mdn_row_set_scratch(shape) + mdn_shape_n_params(shape) * MDN_BLOCK_ROWS;
 }
 
 void mdn_log_atoms(const mdn_distribution *d, mdn_range range, mdn_side side, double *out)
 {
-    mdn_rows rows = mdn_rows_of(d, range);
+    mdn_row_set rows = mdn_row_set_of(d, range);
     mdn_fill(out, range.count, mdn_bound(d, side));
     d->kernels->log_tail(&rows, out, side, out);
 }

@@ -21,8 +21,11 @@ typedef struct mdn_query {
 /* Runs `task`, with `query` as its context, on all rows. `component_ns` is its cost for each. */
 void mdn_query_run(mdn_query *query, double component_ns, mdn_range_task *task);
 
+/* The same for a task that takes rows one by one, so that its ranges need not start blocks. */
+void mdn_query_run_rows(mdn_query *query, double component_ns, mdn_range_task *task);
+
 /* `repeats` stand for the points or draws of `row` from `first` on. */
-typedef void mdn_repeat_task(const mdn_query *query, const mdn_rows *repeats, size_t row,
+typedef void mdn_repeat_task(const mdn_query *query, const mdn_row_set *repeats, size_t row,
                              size_t first);
 
 /* Runs `task` on every repeat of every row; threads may share one row. */
@@ -119,13 +122,13 @@ mdn_status mdn_check_room(const mdn_distribution *d, size_t n_rows);
 void mdn_settle_rows(mdn_distribution *d, size_t n_rows);
 
 /* A range of rows for a kernel, with scratch space from its thread's workspace. */
-mdn_rows mdn_rows_of(const mdn_distribution *d, mdn_range range);
+mdn_row_set mdn_row_set_of(const mdn_distribution *d, mdn_range range);
 
 /* One row, `count` times over, so that a kernel takes many points or draws of it at once. */
-mdn_rows mdn_row_repeated(const mdn_distribution *d, size_t row, size_t count, size_t thread);
+mdn_row_set mdn_row_repeated(const mdn_distribution *d, size_t row, size_t count, size_t thread);
 
 /* The doubles of a workspace that those two use. */
-size_t mdn_rows_workspace(mdn_shape shape);
+size_t mdn_row_set_workspace(mdn_shape shape);
 
 /* The block of rows, within `range`, that starts `offset` rows into it. */
 static inline mdn_range mdn_block_of(mdn_range range, size_t offset)

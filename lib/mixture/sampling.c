@@ -19,14 +19,14 @@ mdn_status mdn_distribution_set_temperatures(mdn_distribution *d, double weights
 static void draw_across_rows(void *context, mdn_range range)
 {
     const mdn_query *query = context;
-    mdn_rows rows = mdn_rows_of(query->d, range);
+    mdn_row_set rows = mdn_row_set_of(query->d, range);
     mdn_draws draws = *(const mdn_draws *)query->more;
     draws.first_row += range.first;
     query->d->kernels->sample(
         &rows, &draws, query->out + range.first * draws.n_draws * rows.mixtures.shape.n_targets);
 }
 
-static void draw_within_row(const mdn_query *query, const mdn_rows *repeats, size_t row,
+static void draw_within_row(const mdn_query *query, const mdn_row_set *repeats, size_t row,
                             size_t first)
 {
     mdn_draws draws = *(const mdn_draws *)query->more;

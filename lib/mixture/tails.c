@@ -22,7 +22,7 @@ static void write_tails(void *context, mdn_range range)
     const mdn_query *query = context;
     const mdn_distribution *d = query->d;
     size_t offset = range.first * d->mixtures.shape.n_targets;
-    mdn_rows rows = mdn_rows_of(d, range);
+    mdn_row_set rows = mdn_row_set_of(d, range);
     d->kernels->tail(&rows, query->y + offset, query->side, query->out + offset);
     if (mdn_is_bounded(d))
         apply_bounds(d, query->y + offset, range.count, query->side, query->side == MDN_BELOW, 0, 1,
@@ -56,7 +56,7 @@ static void write_log_tails(void *context, mdn_range range)
     const mdn_query *query = context;
     const mdn_distribution *d = query->d;
     size_t offset = range.first * d->mixtures.shape.n_targets;
-    mdn_rows rows = mdn_rows_of(d, range);
+    mdn_row_set rows = mdn_row_set_of(d, range);
     d->kernels->log_tail(&rows, query->y + offset, query->side, query->out + offset);
     if (mdn_is_bounded(d))
         apply_bounds(d, query->y + offset, range.count, query->side, true, -INFINITY, 0,

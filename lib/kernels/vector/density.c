@@ -49,7 +49,7 @@ MDN_INLINE vd log_density(lanes at, const double *points)
     return vd_shifted_log(sum, top - MDN_LOG_ROOT_2PI * n_targets);
 }
 
-void MDN_KERNEL(log_density)(const mdn_rows *rows, const double *y, double *out)
+void MDN_KERNEL(log_density)(const mdn_row_set *rows, const double *y, double *out)
 {
     for (size_t first = 0; first < rows->n_rows; first += MDN_DOUBLE_LANES) {
         lanes at = lanes_at(rows, first);

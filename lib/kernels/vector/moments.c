@@ -1,7 +1,7 @@
 /* The components themselves, and their means and variances. */
 #include "kernels/vector/row_lanes.h"
 
-void MDN_KERNEL(copy_params)(const mdn_rows *rows, size_t first, size_t count, bool exponentiate,
+void MDN_KERNEL(copy_params)(const mdn_row_set *rows, size_t first, size_t count, bool exponentiate,
                              double *out)
 {
     for (size_t row = 0; row < rows->n_rows; row += MDN_DOUBLE_LANES) {
@@ -100,7 +100,7 @@ MDN_INLINE void moments_of_target(lanes at, size_t target, const mdn_moments *wa
         lanes_store(at, wanted->between, n_targets, target, between / total);
 }
 
-void MDN_KERNEL(moments)(const mdn_rows *rows, const mdn_moments *moments)
+void MDN_KERNEL(moments)(const mdn_row_set *rows, const mdn_moments *moments)
 {
     for (size_t first = 0; first < rows->n_rows; first += MDN_DOUBLE_LANES)
         for (size_t t = 0; t < rows->mixtures.shape.n_targets; t++)

@@ -131,7 +131,7 @@ MDN_INLINE void solve(search *searches, size_t n_searches)
     }
 }
 
-void MDN_KERNEL(quantile)(const mdn_rows *rows, size_t target, double log_p, mdn_side side,
+void MDN_KERNEL(quantile)(const mdn_row_set *rows, size_t target, double log_p, mdn_side side,
                           size_t stride, double *out)
 {
     double z = rough_quantile(log_p), mirror = -(double)side;

@@ -14,7 +14,7 @@ typedef struct lanes {
     vd *scratch;
 } lanes;
 
-MDN_INLINE lanes lanes_at(const mdn_rows *rows, size_t first)
+MDN_INLINE lanes lanes_at(const mdn_row_set *rows, size_t first)
 {
     size_t left = rows->n_rows - first;
     return (lanes){rows->mixtures.shape,

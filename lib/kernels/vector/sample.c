@@ -101,7 +101,7 @@ MDN_INLINE void draw(lanes at, const source *from, const mdn_draws *draws, size_
 }
 
 /* Each row has a stream of its own, in which each draw takes the next T + 2 numbers. */
-void MDN_KERNEL(sample)(const mdn_rows *rows, const mdn_draws *draws, double *out)
+void MDN_KERNEL(sample)(const mdn_row_set *rows, const mdn_draws *draws, double *out)
 {
     uint64_t key = mdn_random_key(draws->seed, 0);
     uint64_t draw_step = (rows->mixtures.shape.n_targets + 2) * GOLDEN_STEP;

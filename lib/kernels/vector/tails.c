@@ -3,7 +3,7 @@
 
 typedef vd marginal_query(lanes at, size_t target, vd y, double side);
 
-MDN_INLINE void for_each_target(const mdn_rows *rows, marginal_query *query, const double *y,
+MDN_INLINE void for_each_target(const mdn_row_set *rows, marginal_query *query, const double *y,
                                 double side, double *out)
 {
     size_t n_targets = rows->mixtures.shape.n_targets;
@@ -84,22 +84,22 @@ MDN_INLINE vd crps(lanes at, size_t target, vd y, __attribute__((unused)) double
     return sum;
 }
 
-void MDN_KERNEL(tail)(const mdn_rows *rows, const double *y, mdn_side side, double *out)
+void MDN_KERNEL(tail)(const mdn_row_set *rows, const double *y, mdn_side side, double *out)
 {
     for_each_target(rows, tail, y, side, out);
 }
 
-void MDN_KERNEL(log_tail)(const mdn_rows *rows, const double *y, mdn_side side, double *out)
+void MDN_KERNEL(log_tail)(const mdn_row_set *rows, const double *y, mdn_side side, double *out)
 {
     for_each_target(rows, log_tail, y, side, out);
 }
 
-void MDN_KERNEL(excess)(const mdn_rows *rows, const double *y, mdn_side side, double *out)
+void MDN_KERNEL(excess)(const mdn_row_set *rows, const double *y, mdn_side side, double *out)
 {
     for_each_target(rows, excess, y, side, out);
 }
 
-void MDN_KERNEL(crps)(const mdn_rows *rows, const double *y, double *out)
+void MDN_KERNEL(crps)(const mdn_row_set *rows, const double *y, double *out)
 {
     for_each_target(rows, crps, y, 0, out);
 }
