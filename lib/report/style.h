@@ -1,0 +1,9 @@
+/* The page's style sheet: light and dark, wide and narrow. */
+#ifndef MDN_REPORT_STYLE_H
+#define MDN_REPORT_STYLE_H
+
+#include "report/text.h"
+
+void mdn_write_style(mdn_text *page);
+
+#endif
