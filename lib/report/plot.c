@@ -1,6 +1,7 @@
 /* The frame around the marks. */
 #include "report/plot.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -21,10 +22,9 @@ static bool levels_need_slant(const mdn_axis *axis)
     return false;
 }
 
-static void write_x_ticks(mdn_text *page, const mdn_axis *axis)
+static void write_x_ticks(mdn_text *page, const mdn_axis *axis, const mdn_tick *ticks,
+                          size_t n_ticks)
 {
-    mdn_tick ticks[MDN_MAX_TICKS];
-    size_t n_ticks = mdn_axis_ticks(axis, NARROW_CHARACTERS, ticks);
     mdn_text_add(page, "<g class=\"x\">");
     for (size_t i = 0; i < n_ticks; i++) {
         double at = 100 * ticks[i].position;
@@ -59,20 +59,38 @@ static void write_name(mdn_text *page, const char *side, const mdn_axis *axis)
                  axis->knee > 0 ? " (log scale)" : "");
 }
 
-mdn_plot mdn_plot_begin(mdn_text *page, const char *title, const mdn_axis *x, const mdn_axis *y)
+/* The characters that the ticks of the y axis need on the left. */
+static size_t left_margin(const mdn_tick *ticks, size_t n_ticks)
 {
-    mdn_tick ticks[MDN_MAX_TICKS];
-    size_t n_ticks = mdn_axis_ticks(y, 0, ticks), widest = 0;
+    size_t widest = 0;
     for (size_t i = 0; i < n_ticks; i++)
         widest = mdn_max(widest, strlen(ticks[i].text));
+    return widest;
+}
 
-    mdn_text_add(page, "<figure><h4>%s</h4><div class=\"plot%s\" style=\"--ticks:%zuch\">", title,
-                 levels_need_slant(x) ? " slanted" : "", widest);
+/* The characters by which a tick of the x axis may pass its right end. */
+static double right_margin(const mdn_tick *ticks, size_t n_ticks)
+{
+    double most = 1;
+    for (size_t i = 0; i < n_ticks; i++)
+        most =
+            fmax(most, strlen(ticks[i].text) / 2.0 - (1 - ticks[i].position) * NARROW_CHARACTERS);
+    return most;
+}
+
+mdn_plot mdn_plot_begin(mdn_text *page, const char *title, const mdn_axis *x, const mdn_axis *y)
+{
+    mdn_tick x_ticks[MDN_MAX_TICKS], y_ticks[MDN_MAX_TICKS];
+    size_t n_x = mdn_axis_ticks(x, NARROW_CHARACTERS, x_ticks), n_y = mdn_axis_ticks(y, 0, y_ticks);
+    mdn_text_add(page,
+                 "<figure><h4>%s</h4><div class=\"plot%s\" style=\"--left:%zuch;--right:%.0fch\">",
+                 title, levels_need_slant(x) ? " slanted" : "", left_margin(y_ticks, n_y),
+                 right_margin(x_ticks, n_x));
     write_name(page, "y-name", y);
     write_name(page, "x-name", x);
     mdn_text_add(page, "<svg role=\"img\" aria-label=\"%s\">", title);
-    write_x_ticks(page, x);
-    write_y_ticks(page, ticks, n_ticks);
+    write_x_ticks(page, x, x_ticks, n_x);
+    write_y_ticks(page, y_ticks, n_y);
     mdn_text_add(page, "\n<svg class=\"marks\" viewBox=\"0 0 %d %d\" preserveAspectRatio=\"none\">",
                  MDN_PLOT_SIZE, MDN_PLOT_SIZE);
     return (mdn_plot){.page = page, .x = x, .y = y};

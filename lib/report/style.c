@@ -43,7 +43,7 @@ static const char layout[] =
 
 static const char plots[] =
     ".plot{display:grid;grid-template:clamp(210px,22vw,270px) auto/"
-    "calc(var(--ticks) + 30px) minmax(0,1fr);padding-right:10px;font-size:11.5px}\n"
+    "calc(var(--left) + 30px) minmax(0,1fr);padding-right:var(--right);font-size:11.5px}\n"
     ".plot svg{overflow:visible}.plot>svg{grid-area:1/2;width:100%;height:100%}\n"
     ".plot .marks{overflow:hidden}\n"
     ".x-name,.y-name{font-size:12.5px;text-align:center;white-space:nowrap;overflow:hidden;"

@@ -28,7 +28,8 @@ TEST(ticks_are_round)
     assert_ticks(mdn_axis_between("", -74.03, -73.77), "-74.00|-73.95|-73.90|-73.85|-73.80");
     assert_ticks(mdn_axis_between("", 0, 520000), "0|100k|200k|300k|400k|500k");
     assert_ticks(mdn_axis_between("", 1989, 2021), "1990|1995|2000|2005|2010|2015|2020");
-    assert_ticks(mdn_axis_between("", 1e9, 1e9 + 1), "1,000,000,000|1,000,000,001");
+    assert_ticks(mdn_axis_between("", 1e9, 1e9 + 1),
+                 "1,000,000,000.0|1,000,000,000.5|1,000,000,001.0");
     assert_ticks(mdn_axis_between("", 0, 3e-9), "0|1e-09|2e-09|3e-09");
     assert_ticks((mdn_axis){.high = 2e6, .knee = 10}, "0|100|1k|10k|100k|1M");
 }
