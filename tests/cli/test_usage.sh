@@ -17,7 +17,7 @@ test_every_command_has_help_with_examples() {
 
 test_every_option_is_a_flag_of_fit() {
     mdn fit --help > help.txt
-    sed -n 's/^| .\([a-z_]*\). |.*/\1/p' "$root/docs/options.md" | tr _ - > names.txt
+    sed -n 's/^| \W\([a-z_]*\)\W |.*/\1/p' "$root/docs/options.md" | tr _ - > names.txt
     holds names.txt batch-size
     while read -r name; do holds help.txt "  --$name "; done < names.txt
 }
