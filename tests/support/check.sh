@@ -8,7 +8,7 @@ build=$(cd "$1" && pwd)
 PATH=$build:$build/examples:$PATH
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-trap 'echo "${BASH_SOURCE[0]}:$LINENO: failed: $BASH_COMMAND" >&2' ERR
+trap '((BASH_SUBSHELL)) || echo "${BASH_SOURCE[0]}:$LINENO: failed: $BASH_COMMAND" >&2' ERR
 cd "$work" || exit
 
 fail() {
