@@ -1,0 +1,88 @@
+"""Mixture density networks for tables: the whole distribution p(y|x), not just its mean.
+
+>>> model = mdn.fit(X, y)
+>>> lower, upper = model.predict(X_new).interval(0.9)
+"""
+
+import importlib
+from types import ModuleType
+
+from ._library import PATH, decode, lib
+from ._options import OPTIONS, Option
+from ._progress import Progress
+from .dataset import Dataset, read_csv
+from .distribution import Distribution, Modes, Region
+from .errors import (
+    ArgumentError,
+    DataError,
+    DivergedError,
+    Error,
+    FileError,
+    FormatError,
+    LimitError,
+    Notice,
+    OutOfMemoryError,
+    UnsupportedError,
+)
+from .fitting import fit, new_model
+from .loss import n_outputs, nll
+from .model import History, Model
+from .report import Report
+from .scores import Scores
+from .sources import import_torch, load, pool
+from .training import Optimizer, Trainer
+
+__all__ = [
+    "OPTIONS",
+    "ArgumentError",
+    "DataError",
+    "Dataset",
+    "Distribution",
+    "DivergedError",
+    "Error",
+    "FileError",
+    "FormatError",
+    "History",
+    "LimitError",
+    "Model",
+    "Modes",
+    "Notice",
+    "Optimizer",
+    "Option",
+    "OutOfMemoryError",
+    "Progress",
+    "Region",
+    "Report",
+    "Scores",
+    "Trainer",
+    "UnsupportedError",
+    "fit",
+    "import_torch",
+    "instruction_set",
+    "library_path",
+    "load",
+    "n_outputs",
+    "new_model",
+    "nll",
+    "pool",
+    "read_csv",
+]
+
+__version__ = decode(lib.version())
+
+
+def instruction_set() -> str:
+    """The kernels in use: "avx512", "avx2", "neon" or "baseline"."""
+    return decode(lib.instruction_set())
+
+
+def library_path() -> str:
+    """The shared library behind this package, for ctypes or cffi."""
+    return PATH
+
+
+def __getattr__(name: str) -> ModuleType:
+    """mdn.sklearn imports scikit-learn, so it waits until it is asked for."""
+    if name != "sklearn":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return importlib.import_module(".sklearn", __name__)

@@ -1,0 +1,144 @@
+"""Where a distribution's rows live: in one mdn_distribution, or made a piece at a time."""
+
+import threading
+from collections.abc import Callable
+from typing import Any, Protocol, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._arguments import Array, address
+from ._library import Handle, failure, lib, prepare
+from ._prototypes import COVARIANCES
+from .errors import Error
+
+# Gets a handle, the number of its first row, and its rows of each array.
+Step: TypeAlias = Callable[..., None]
+
+
+class Layout:
+    """The shapes of one row's answers. A lone target has no axis."""
+
+    def __init__(self, handle: Handle, names: tuple[str, ...] | None) -> None:
+        self.names = names
+        self.n_components: int = lib.distribution_n_components(handle)
+        self.n_targets: int = lib.distribution_n_targets(handle)
+        self.covariance: str = COVARIANCES[lib.distribution_covariance_kind(handle)]
+        self.targets: tuple[int, ...] = (self.n_targets,) if self.n_targets > 1 else ()
+        self.weights = (self.n_components,)
+        self.means = (self.n_components, *self.targets)
+        n_scales = self.n_targets * (self.n_targets + 1) // 2
+        if self.covariance == "diagonal":
+            n_scales = self.n_targets
+        self.row_bytes = 8 * self.n_components * (1 + self.n_targets + n_scales)
+
+
+class Source(Protocol):
+    """The mixtures of `n_rows` rows."""
+
+    n_rows: int
+    layout: Layout
+    threads: int
+
+    def each(self, step: Step, *arrays: NDArray[Any]) -> None:
+        """Runs `step` on every piece, in order, with that piece to itself."""
+
+    def read(self, query: str, shape: tuple[int, ...]) -> Array:
+        """The answers, each of `shape`, to the C function `query`, which takes no argument."""
+
+    def derive(self, make: Callable[["Mixtures", slice], "Mixtures"]) -> "Source":
+        """The source whose pieces `make` builds from this one's and their rows."""
+
+
+def _read(source: Source, query: str, shape: tuple[int, ...]) -> Array:
+    function = getattr(lib, query)
+    out = np.empty((source.n_rows, *shape))
+    source.each(lambda handle, _, part: function(handle, address(part), part.size), out)
+    return out
+
+
+class Mixtures:
+    """One mdn_distribution. Queries share its scratch space, so they take turns."""
+
+    def __init__(
+        self, handle: Handle, n_rows: int, names: tuple[str, ...] | None, threads: int
+    ) -> None:
+        if n_rows > 1:
+            lib.distribution_set_threads(handle, threads)
+        self.handle = handle
+        self.n_rows = n_rows
+        self.layout = Layout(handle, names)
+        self.threads = threads
+        self._lock = threading.Lock()
+        self._prepared: dict[str, tuple[Callable[[], int], Array]] = {}
+
+    @classmethod
+    def new(
+        cls,
+        n_rows: int,
+        shape: tuple[int, int, int],
+        names: tuple[str, ...] | None = None,
+        threads: int = 0,
+    ) -> "Mixtures":
+        """Makes room for mixtures whose `shape` is components, targets and covariance."""
+        make = lib.distribution_new_mixture
+        handle = Handle(lib.distribution_free, make, max(n_rows, 1), *shape)
+        return cls(handle, n_rows, names, threads)
+
+    def each(self, step: Step, *arrays: NDArray[Any]) -> None:
+        with self._lock:
+            step(self.handle, 0, *arrays)
+
+    def read(self, query: str, shape: tuple[int, ...]) -> Array:
+        if self.n_rows != 1:
+            return _read(self, query, shape)
+        # One row's answer is copied out of a fixed place, so that the call can be prepared.
+        call, out = self._prepared.get(query) or self._prepare(query, shape)
+        with self._lock:
+            if status := call():
+                raise failure(status)
+            return out.copy()
+
+    def _prepare(self, query: str, shape: tuple[int, ...]) -> tuple[Callable[[], int], Array]:
+        out = np.empty((1, *shape))
+        self._prepared[query] = prepared = prepare(query, self.handle, address(out), out.size), out
+        return prepared
+
+    def derive(self, make: Callable[["Mixtures", slice], "Mixtures"]) -> Source:
+        return make(self, slice(None))
+
+
+class Lease:
+    """Keeps mixtures from being reused for as long as it lives."""
+
+
+class Pieces:
+    """Rows too many to keep: every query makes their mixtures again, `size` rows at a time."""
+
+    def __init__(self, n_rows: int, size: int, make: Callable[[slice, Lease], Mixtures]) -> None:
+        first = make(slice(0, 1), Lease())
+        self.n_rows = n_rows
+        self.layout = first.layout
+        self.threads = first.threads
+        self._size = size
+        self._make = make
+
+    def each(self, step: Step, *arrays: NDArray[Any]) -> None:
+        for start in range(0, self.n_rows, self._size):
+            rows, lease = slice(start, start + self._size), Lease()
+            try:
+                piece = self._make(rows, lease)
+                step(piece.handle, start, *(array[rows] for array in arrays))
+            except Error as error:
+                if start:
+                    error.args = (f"{error} (rows are counted from index {start})",)
+                raise
+
+    def read(self, query: str, shape: tuple[int, ...]) -> Array:
+        return _read(self, query, shape)
+
+    def derive(self, make: Callable[[Mixtures, slice], Mixtures]) -> Source:
+        def make_piece(rows: slice, lease: Lease) -> Mixtures:
+            return make(self._make(rows, lease), rows)
+
+        return Pieces(self.n_rows, self._size, make_piece)

@@ -1,0 +1,70 @@
+"""Options as keywords. Their names, ranges and help come from the library."""
+
+import csv
+import difflib
+import numbers
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from ._arguments import encode
+from ._library import Handle, lib, texts
+
+
+class Option(NamedTuple):
+    """The description of one keyword option."""
+
+    name: str
+    group: str
+    values: str
+    default: str
+    help: str
+
+
+def _describe(field: str) -> Iterable[str]:
+    return texts(lambda index: lib.option_describe(index, field.encode()))
+
+
+OPTIONS: Mapping[str, Option] = {
+    fields[0]: Option(*fields) for fields in zip(*map(_describe, Option._fields), strict=True)
+}
+
+
+def _spell(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, numbers.Integral):
+        return str(value)
+    if isinstance(value, numbers.Real):
+        return repr(float(value))
+    if isinstance(value, Iterable):
+        return ",".join(_quote(item) if isinstance(item, str) else _spell(item) for item in value)
+    raise TypeError(f"{value!r} is no option value: expected text, a number or a list of them")
+
+
+def _quote(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def names_in(value: object) -> list[str]:
+    """The names in the value of an option that lists columns."""
+    return [] if value is None else next(csv.reader([_spell(value)], skipinitialspace=True), [])
+
+
+def check_names(names: Iterable[str], known: Iterable[str] = OPTIONS) -> None:
+    known = list(known)
+    for name in names:
+        if name not in known:
+            close = difflib.get_close_matches(name, known, n=1)
+            hint = f"did you mean {close[0]!r}?" if close else "mdn.OPTIONS lists them"
+            raise TypeError(f"there is no option called {name!r} here; {hint}")
+
+
+def make_options(options: Mapping[str, object]) -> Handle:
+    """An mdn_options. A value of None leaves its option to the preset."""
+    check_names(options)
+    handle = Handle(lib.options_free, lib.options_new)
+    for name, value in options.items():
+        if value is not None:
+            text = _spell(value) or ("none" if name == "hidden" else "")
+            lib.options_set(handle, encode(name), encode(text))
+    return handle

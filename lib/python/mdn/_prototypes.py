@@ -1,0 +1,136 @@
+"""The C functions that the package calls: each one's result, then its parameters."""
+
+import ctypes
+from typing import Any
+
+
+class Status(ctypes.c_int):
+    """Marks a result that is an mdn_status."""
+
+
+DOUBLE = ctypes.c_double
+INT = ctypes.c_int
+PTR = ctypes.c_void_p
+SIZE = ctypes.c_size_t
+STRIDE = ctypes.c_ssize_t
+TEXT = ctypes.c_char_p
+U64 = ctypes.c_uint64
+CALLBACK = ctypes.CFUNCTYPE(INT, PTR, PTR)
+
+# mdn_type, mdn_kind and mdn_covariance.
+F32, F64 = range(2)
+NUMBER, CATEGORY, DATE = range(3)
+KINDS = ("number", "category", "date")
+COVARIANCES = ("diagonal", "full")
+
+PROTOTYPES: dict[str, tuple[Any, ...]] = {
+    "dataset_read_csv": (Status, TEXT, PTR, PTR),
+    "reader_open": (Status, TEXT, PTR, PTR, PTR),
+    "reader_free": (None, PTR),
+    "reader_next": (Status, PTR, SIZE, PTR),
+    "dataset_new": (Status, SIZE, PTR),
+    "dataset_free": (None, PTR),
+    "dataset_add_numbers": (Status, PTR, TEXT, INT, PTR, INT, STRIDE),
+    "dataset_add_categories": (Status, PTR, TEXT, PTR, PTR, SIZE),
+    "dataset_select": (Status, PTR, PTR, SIZE, PTR),
+    "dataset_split": (Status, PTR, DOUBLE, PTR, PTR, PTR),
+    "dataset_n_rows": (SIZE, PTR),
+    "dataset_n_columns": (SIZE, PTR),
+    "dataset_column_name": (TEXT, PTR, SIZE),
+    "dataset_column_kind": (Status, PTR, SIZE, PTR),
+    "dataset_find": (Status, PTR, TEXT, PTR),
+    "dataset_values": (Status, PTR, SIZE, PTR, SIZE),
+    "dataset_level": (TEXT, PTR, SIZE, SIZE),
+    "dataset_statistic": (Status, PTR, SIZE, TEXT, PTR),
+    "dataset_notice": (TEXT, PTR, SIZE),
+    "distribution_new_mixture": (Status, SIZE, SIZE, SIZE, INT, PTR),
+    "distribution_free": (None, PTR),
+    "distribution_set": (Status, PTR, PTR, PTR, PTR, SIZE),
+    "distribution_set_bounds": (Status, PTR, DOUBLE, DOUBLE),
+    "distribution_set_threads": (Status, PTR, SIZE),
+    "distribution_n_components": (SIZE, PTR),
+    "distribution_n_targets": (SIZE, PTR),
+    "distribution_covariance_kind": (INT, PTR),
+    "distribution_n_unanswered": (SIZE, PTR),
+    "distribution_n_unseen": (SIZE, PTR),
+    "distribution_weights": (Status, PTR, PTR, SIZE),
+    "distribution_means": (Status, PTR, PTR, SIZE),
+    "distribution_scales": (Status, PTR, PTR, SIZE),
+    "distribution_factors": (Status, PTR, PTR, SIZE),
+    "distribution_mean": (Status, PTR, PTR, SIZE),
+    "distribution_variance": (Status, PTR, PTR, SIZE),
+    "distribution_covariance": (Status, PTR, PTR, SIZE),
+    "distribution_variance_parts": (Status, PTR, PTR, PTR, SIZE),
+    "distribution_log_prob": (Status, PTR, PTR, SIZE, PTR, SIZE),
+    "distribution_cdf": (Status, PTR, PTR, SIZE, PTR, SIZE),
+    "distribution_upper_tail": (Status, PTR, PTR, SIZE, PTR, SIZE),
+    "distribution_crps": (Status, PTR, PTR, SIZE, PTR, SIZE),
+    "distribution_density_grid": (Status, PTR, PTR, SIZE, PTR, SIZE),
+    "distribution_quantiles": (Status, PTR, PTR, SIZE, PTR, SIZE),
+    "distribution_interval": (Status, PTR, DOUBLE, PTR, PTR, SIZE),
+    "distribution_shortfall": (Status, PTR, DOUBLE, INT, PTR, SIZE),
+    "distribution_entropy": (Status, PTR, PTR, SIZE),
+    "distribution_atoms": (Status, PTR, PTR, SIZE),
+    "distribution_modes": (Status, PTR, SIZE, PTR, PTR, PTR, SIZE),
+    "distribution_region": (Status, PTR, DOUBLE, SIZE, PTR, PTR, SIZE),
+    "distribution_in_region": (Status, PTR, DOUBLE, PTR, SIZE, PTR, SIZE),
+    "distribution_sample": (Status, PTR, SIZE, U64, U64, PTR, SIZE),
+    "distribution_set_temperatures": (Status, PTR, DOUBLE, DOUBLE),
+    "distribution_marginal": (Status, PTR, PTR, SIZE, PTR),
+    "distribution_conditional": (Status, PTR, PTR, SIZE, PTR, SIZE, PTR),
+    "model_save": (Status, PTR, TEXT),
+    "model_load": (Status, TEXT, PTR),
+    "model_save_memory": (Status, PTR, PTR, SIZE, PTR),
+    "model_load_memory": (Status, PTR, SIZE, PTR),
+    "model_info": (Status, PTR, PTR, SIZE, PTR),
+    "model_import": (Status, TEXT, TEXT, PTR),
+    "mixture_n_outputs": (SIZE, SIZE, SIZE, INT),
+    "mixture_nll": (Status, SIZE, SIZE, INT, DOUBLE, PTR, PTR, SIZE, PTR, PTR, SIZE),
+    "model_free": (None, PTR),
+    "model_n_inputs": (SIZE, PTR),
+    "model_n_members": (SIZE, PTR),
+    "model_input_name": (TEXT, PTR, SIZE),
+    "model_target_name": (TEXT, PTR, SIZE),
+    "model_input_kind": (Status, PTR, SIZE, PTR),
+    "model_notice": (TEXT, PTR, SIZE),
+    "distribution_new": (Status, PTR, SIZE, PTR),
+    "predict": (Status, PTR, PTR, SIZE, SIZE, PTR),
+    "predict_strided": (Status, PTR, PTR, INT, SIZE, SIZE, STRIDE, STRIDE, PTR),
+    "predict_dataset": (Status, PTR, PTR, PTR),
+    "model_calibrate": (Status, PTR, PTR, PTR),
+    "model_pool": (Status, PTR, PTR, SIZE, PTR),
+    "model_n_params": (SIZE, PTR),
+    "model_get_params": (Status, PTR, PTR, SIZE),
+    "model_set_params": (Status, PTR, PTR, SIZE),
+    "model_history": (Status, PTR, SIZE, PTR, PTR, SIZE, PTR, PTR),
+    "optimizer_new": (Status, PTR, PTR, PTR),
+    "optimizer_free": (None, PTR),
+    "optimizer_set_learning_rate": (Status, PTR, DOUBLE),
+    "optimizer_step": (Status, PTR, PTR, SIZE),
+    "options_new": (Status, PTR),
+    "options_free": (None, PTR),
+    "options_set": (Status, PTR, TEXT, TEXT),
+    "option_describe": (TEXT, SIZE, TEXT),
+    "report": (Status, PTR, PTR, PTR, PTR, PTR),
+    "report_free": (None, PTR),
+    "scores_new": (Status, PTR, PTR, PTR),
+    "scores_free": (None, PTR),
+    "scores_add": (Status, PTR, PTR),
+    "score_name": (TEXT, SIZE),
+    "scores_get": (Status, PTR, TEXT, TEXT, PTR),
+    "scores_pit": (Status, PTR, SIZE, PTR, SIZE),
+    "scores_notice": (TEXT, PTR, SIZE),
+    "last_error": (TEXT,),
+    "version": (TEXT,),
+    "instruction_set": (TEXT,),
+    "fit_with": (Status, PTR, PTR, PTR, CALLBACK, PTR, PTR),
+    "fit_statistic": (Status, PTR, TEXT, PTR),
+    "fit_test_rows": (Status, PTR, PTR, PTR),
+    "model_new": (Status, PTR, PTR, PTR),
+    "trainer_new": (Status, PTR, PTR, PTR, PTR),
+    "trainer_free": (None, PTR),
+    "trainer_epoch": (Status, PTR),
+    "trainer_run": (Status, PTR, CALLBACK, PTR),
+    "trainer_gradient": (Status, PTR, PTR, SIZE, PTR, PTR, SIZE),
+    "trainer_statistic": (Status, PTR, TEXT, PTR),
+}

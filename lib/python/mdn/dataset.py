@@ -1,0 +1,139 @@
+"""Tables in the library's memory."""
+
+import ctypes
+import os
+from collections.abc import Callable, Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._arguments import Array, Path, address, count, encode, encode_path, row_numbers
+from ._builder import Built, Schema, build
+from ._library import Handle, lib, result, texts
+from ._options import make_options
+from ._prototypes import DOUBLE, INT, KINDS, SIZE
+from .errors import warn
+
+# An array, a data frame, a mapping from names to columns, a CSV file's path or a Dataset.
+Table: TypeAlias = Any
+
+_MAX_ROWS = 2**32 - 1
+_STATISTICS = ("missing", "mean", "std", "min", "q25", "median", "q75", "max", "levels")
+
+
+class Dataset:
+    """Named columns of numbers, dates and categories. A Dataset never changes once made."""
+
+    _built: Built
+
+    def __init__(
+        self,
+        X: Table,
+        y: Table = None,
+        *,
+        sample_weight: ArrayLike | None = None,
+        event: ArrayLike | None = None,
+    ) -> None:
+        """Copies a table. `y`, `sample_weight` and `event` are arrays, or name columns of `X`."""
+        self._built = as_dataset(X, y, sample_weight, event, Schema())._built
+
+    @classmethod
+    def _adopt(cls, built: Built) -> "Dataset":
+        data = cls.__new__(cls)
+        data._built = built
+        return data
+
+    @property
+    def _handle(self) -> Handle:
+        return self._built.handle
+
+    def __len__(self) -> int:
+        return int(lib.dataset_n_rows(self._handle))
+
+    def __repr__(self) -> str:
+        return f"<mdn.Dataset rows={len(self)}, columns={list(self.columns)}>"
+
+    def __getitem__(self, column: str | int) -> Array:
+        """A column's values: NaN where missing, dates as Unix seconds, categories as codes."""
+        values = np.empty(len(self))
+        lib.dataset_values(self._handle, self._find(column), address(values), values.size)
+        return values
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(texts(lib.dataset_column_name, self._handle))
+
+    def kind(self, column: str | int) -> str:
+        """What a column holds: "number", "category" or "date"."""
+        return KINDS[int(result(INT, lib.dataset_column_kind, self._handle, self._find(column)))]
+
+    def levels(self, column: str | int) -> tuple[str, ...]:
+        """The texts that a category's codes stand for."""
+        return tuple(texts(lib.dataset_level, self._handle, self._find(column)))
+
+    def describe(self) -> dict[str, dict[str, float]]:
+        """Each column's missing count, moments, quartiles and count of levels."""
+
+        def statistic(column: int, name: str) -> float:
+            return float(result(DOUBLE, lib.dataset_statistic, self._handle, column, encode(name)))
+
+        return {
+            column: {name: statistic(index, name) for name in _STATISTICS}
+            for index, column in enumerate(self.columns)
+        }
+
+    def select(self, rows: ArrayLike | slice) -> "Dataset":
+        """A table of the rows that a slice, a mask or a list of row numbers picks."""
+        picked = row_numbers(rows, len(self))
+        return self._derive(lib.dataset_select, self._handle, address(picked), len(picked))
+
+    def split(
+        self, fraction: float, *, split: str = "random", seed: int = 0
+    ) -> tuple["Dataset", "Dataset"]:
+        """Cuts the table into `fraction` of its rows and the rest, at "random" or "ordered"."""
+        options = make_options({"split": split, "seed": seed})
+        rest = Handle(lib.dataset_free, lambda _: None)
+
+        def make(first: object) -> None:
+            second = ctypes.byref(rest._as_parameter_)
+            lib.dataset_split(self._handle, float(fraction), options, first, second)
+
+        return self._derive(make), Dataset._adopt(self._built._replace(handle=rest))
+
+    def _derive(self, make: Callable[..., None], *arguments: object) -> "Dataset":
+        handle = Handle(lib.dataset_free, make, *arguments)
+        return Dataset._adopt(self._built._replace(handle=handle))
+
+    def _find(self, column: str | int) -> int:
+        if isinstance(column, str):
+            return int(result(SIZE, lib.dataset_find, self._handle, encode(column)))
+        if count(column, "column") >= (n_columns := lib.dataset_n_columns(self._handle)):
+            raise IndexError(f"column is {column}, but there are {n_columns}")
+        return int(column)
+
+
+def read_csv(path: Path, **options: object) -> Dataset:
+    """Reads delimited text, plain or gzip. Options of the group "reading" override detection."""
+    return _read(path, None, options)
+
+
+def _read(path: Path, model: Handle | None, options: Mapping[str, object]) -> Dataset:
+    name, settings = encode_path(path), make_options(options)
+    if model is None:
+        rows = Handle(lib.dataset_free, lib.dataset_read_csv, name, settings)
+    else:  # Only a reader takes its kinds and formats from a model.
+        reader = Handle(lib.reader_free, lib.reader_open, name, model, settings, borrows=model)
+        rows = Handle(None, lib.reader_next, reader, _MAX_ROWS, borrows=reader)
+        if not rows._as_parameter_:
+            return _read(path, None, options)
+    warn(texts(lib.dataset_notice, rows))
+    return Dataset._adopt(Built(rows, {}, list(texts(lib.dataset_column_name, rows))))
+
+
+def as_dataset(X: Table, y: Table, sample_weight: object, event: object, schema: Schema) -> Dataset:
+    """Any table, with the arrays that go with it, as the dataset that `schema` asks for."""
+    if isinstance(X, str | os.PathLike):
+        X = _read(X, schema.model, schema.options)
+    extras = {"target": y, "weight": sample_weight, "event": event}
+    return Dataset._adopt(build(X._built if isinstance(X, Dataset) else X, extras, schema))

@@ -1,0 +1,338 @@
+"""One Gaussian mixture for each row, and every question about them."""
+
+import math
+import secrets
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._arguments import Array, address, contiguous, count, covariance_code
+from ._library import Handle, lib
+from ._mixtures import Lease, Mixtures, Source
+from ._tables import listed, named_columns
+
+Target: TypeAlias = int | str
+
+
+class Modes(NamedTuple):
+    """Each row's modes, densest first and padded with NaN, and how many it has."""
+
+    values: Array
+    densities: Array
+    counts: NDArray[np.intp]
+
+
+class Region(NamedTuple):
+    """Each row's disjoint intervals as (n, pieces, 2), padded with NaN, and how many it has."""
+
+    ends: Array
+    counts: NDArray[np.intp]
+
+
+class Distribution(Lease):
+    """The distribution of T targets for each of n rows, as mixtures of K components.
+
+    Queries return new float64 arrays in the targets' units. Where a shape says T, that axis is
+    left out for a single target. `y` holds one value for each row and target, or one for all rows.
+    """
+
+    _source: Source
+
+    def __init__(
+        self,
+        weights: ArrayLike,
+        means: ArrayLike,
+        scales: ArrayLike,
+        *,
+        lower: float = -math.inf,
+        upper: float = math.inf,
+    ) -> None:
+        """Makes mixtures from weights (n, K), means (n, K, T) and standard deviations (n, K, T).
+
+        `scales` may also be lower Cholesky factors (n, K, T, T), and the n axis may be left out
+        for one row. The mass beyond `lower` or `upper` becomes an atom on that bound.
+        """
+        named = {"weights": weights, "means": means, "scales": scales}
+        w, m, s = (contiguous(values, name, np.float64) for name, values in named.items())
+        if w.ndim == 1:
+            w, m, s = w[None], m[None], s[None]
+        n_targets = m.shape[2] if m.ndim == 3 else 1
+        full = m.ndim == 3 and s.shape == (*m.shape, n_targets)
+        if w.ndim != 2 or m.ndim > 3 or m.shape[:2] != w.shape or not (full or s.shape == m.shape):
+            raise ValueError(
+                f"weights, means and scales have shapes {w.shape}, {m.shape} and {s.shape}, "
+                "expected (n, K), (n, K, T) and either (n, K, T) or (n, K, T, T)"
+            )
+        self._source = mixtures = Mixtures.new(len(w), (w.shape[1], n_targets, int(full)))
+        lib.distribution_set(mixtures.handle, address(w), address(m), address(s), len(w))
+        if (lower, upper) != (-math.inf, math.inf):
+            lib.distribution_set_bounds(mixtures.handle, float(lower), float(upper))
+
+    def __len__(self) -> int:
+        return self._source.n_rows
+
+    def __repr__(self) -> str:
+        shape = f"rows={len(self)}, components={self.n_components}, targets={self.n_targets}"
+        return f"<mdn.Distribution {shape}>"
+
+    def __reduce__(self) -> str:
+        raise TypeError("a Distribution cannot be pickled or copied; its model and answers can")
+
+    @property
+    def n_components(self) -> int:
+        return self._source.layout.n_components
+
+    @property
+    def n_targets(self) -> int:
+        return self._source.layout.n_targets
+
+    def weights(self) -> Array:
+        """The components' weights: (n, K)."""
+        source = self._source
+        return source.read("distribution_weights", source.layout.weights)
+
+    def means(self) -> Array:
+        """The components' means: (n, K, T)."""
+        source = self._source
+        return source.read("distribution_means", source.layout.means)
+
+    def scales(self) -> Array:
+        """The components' standard deviations: (n, K, T)."""
+        source = self._source
+        return source.read("distribution_scales", source.layout.means)
+
+    def factors(self) -> Array:
+        """The lower Cholesky factors of the components' covariances: always (n, K, T, T)."""
+        shape = (self.n_components, self.n_targets, self.n_targets)
+        return self._source.read("distribution_factors", shape)
+
+    def mean(self) -> Array:
+        """The mean: (n, T)."""
+        return self._source.read("distribution_mean", self._targets)
+
+    def variance(self) -> Array:
+        """The variance: (n, T)."""
+        return self._source.read("distribution_variance", self._targets)
+
+    def std(self) -> Array:
+        """The standard deviation: (n, T)."""
+        variance = self.variance()
+        np.sqrt(variance, out=variance)
+        return variance
+
+    def covariance(self) -> Array:
+        """The covariance of the targets: always (n, T, T)."""
+        return self._source.read("distribution_covariance", (self.n_targets, self.n_targets))
+
+    def variance_parts(self) -> tuple[Array, Array]:
+        """The variance as noise, and as disagreement between an ensemble's members: each (n, T)."""
+        return self._ask_pair(lib.distribution_variance_parts)
+
+    def entropy(self) -> Array:
+        """The differential entropy in nats: (n,)."""
+        return self._source.read("distribution_entropy", ())
+
+    def atoms(self) -> Array:
+        """The masses on the lower and the upper bound: (n, 2)."""
+        return self._source.read("distribution_atoms", (2,))
+
+    def log_prob(self, y: ArrayLike) -> Array:
+        """The joint log density at `y`: (n,)."""
+        return self._ask_at(lib.distribution_log_prob, (), y)
+
+    def cdf(self, y: ArrayLike) -> Array:
+        """P(Y <= y): (n, T)."""
+        return self._ask_at(lib.distribution_cdf, self._targets, y)
+
+    def upper_tail(self, y: ArrayLike) -> Array:
+        """P(Y > y), accurate where 1 - cdf(y) would round to 0: (n, T)."""
+        return self._ask_at(lib.distribution_upper_tail, self._targets, y)
+
+    def crps(self, y: ArrayLike) -> Array:
+        """The continuous ranked probability score of `y`: (n, T)."""
+        return self._ask_at(lib.distribution_crps, self._targets, y)
+
+    def density(self, points: ArrayLike) -> Array:
+        """The joint density of every row at each of `points` (m, T): (n, m)."""
+        grid = contiguous(points, "points", np.float64)
+        if grid.ndim == 0 or grid.shape[1:] not in (self._targets, (self.n_targets,)):
+            raise ValueError(f"points has shape {grid.shape}, expected (m, {self.n_targets})")
+        return self._ask(lib.distribution_density_grid, (len(grid),), address(grid), len(grid))
+
+    def quantile(self, p: ArrayLike) -> Array:
+        """Quantiles: (n, T) for one probability, and (n, T, m) for m of them."""
+        levels = contiguous(p, "p", np.float64)
+        shape = (*self._targets, *levels.shape)
+        return self._ask(lib.distribution_quantiles, shape, address(levels), levels.size)
+
+    def median(self) -> Array:
+        """The median: (n, T)."""
+        return self.quantile(0.5)
+
+    def interval(self, level: float = 0.9) -> tuple[Array, Array]:
+        """The lower and upper ends of the central interval that holds `level`: each (n, T)."""
+        return self._ask_pair(lib.distribution_interval, float(level))
+
+    def shortfall(self, p: float, *, upper: bool = False) -> Array:
+        """The mean of the lowest share `p` of outcomes, or of the highest: (n, T)."""
+        return self._ask(lib.distribution_shortfall, self._targets, float(p), bool(upper))
+
+    def modes(self, limit: int | None = None) -> Modes:
+        """The peaks of the density, up to `limit` a row: values (n, m, T) and densities (n, m)."""
+
+        def step(d: Handle, _: int, values: Array, densities: Array, counts: Array) -> None:
+            outputs = map(address, (values, densities, counts))
+            lib.distribution_modes(d, values.shape[1], *outputs, values.size)
+
+        return Modes(*self._ask_lists(step, limit, self._targets, ()))
+
+    def region(self, level: float = 0.9, limit: int | None = None) -> Region:
+        """One target's smallest set of intervals that holds `level`, up to `limit` a row."""
+
+        def step(d: Handle, _: int, ends: Array, counts: Array) -> None:
+            outputs = map(address, (ends, counts))
+            lib.distribution_region(d, float(level), ends.shape[1], *outputs, ends.size)
+
+        return Region(*self._ask_lists(step, limit, (2,)))
+
+    def in_region(self, y: ArrayLike, level: float = 0.9) -> NDArray[np.bool_]:
+        """Whether `y` lies in the highest-density region: (n,). A missing value does not."""
+        return self._ask_at(lib.distribution_in_region, (), y, float(level)) > 0
+
+    def sample(
+        self,
+        n: int = 1,
+        seed: int | None = 0,
+        *,
+        first_row: int = 0,
+        weight_temperature: float = 1.0,
+        scale_temperature: float = 1.0,
+    ) -> Array:
+        """Makes `n` draws for each row: (rows, n, T).
+
+        A draw depends only on the seed, its own number, and its row's, counted from `first_row`.
+        A seed of None takes a fresh one.
+        """
+        key = secrets.randbits(64) if seed is None else count(seed, "seed", 2**64 - 1)
+        n, first_row = count(n, "n"), count(first_row, "first_row")
+
+        def step(d: Handle, start: int, out: Array) -> None:
+            temperatures = float(weight_temperature), float(scale_temperature)
+            lib.distribution_set_temperatures(d, *temperatures)
+            lib.distribution_sample(d, n, key, first_row + start, address(out), out.size)
+
+        draws = self._empty(n, *self._targets)
+        self._source.each(step, draws)
+        return draws
+
+    def marginal(self, targets: Target | Sequence[Target]) -> "Distribution":
+        """The distribution of some targets alone, given by name or index."""
+        kept = self._indices(targets)
+
+        def fill(d: Handle, _: slice, out: Handle) -> None:
+            lib.distribution_marginal(d, address(kept), len(kept), out)
+
+        return self._derive(kept.tolist(), fill)
+
+    def conditional(self, targets: Target | Sequence[Target], values: ArrayLike) -> "Distribution":
+        """The distribution of the other targets, once these are known to have `values`."""
+        known = self._indices(targets)
+        given = self._per_row(values, "values", known.tolist()).copy()
+
+        def fill(d: Handle, rows: slice, out: Handle) -> None:
+            part = given[rows]
+            lib.distribution_conditional(
+                d, address(known), len(known), address(part), part.size, out
+            )
+
+        if not (others := [i for i in range(self.n_targets) if i not in known]):
+            raise ValueError("every target is known, which leaves none to describe")
+        return self._derive(others, fill)
+
+    @property
+    def _targets(self) -> tuple[int, ...]:
+        return self._source.layout.targets
+
+    def _empty(self, *shape: int) -> Array:
+        return np.empty((len(self), *shape))
+
+    def _ask(self, query: Callable[..., None], shape: tuple[int, ...], *given: object) -> Array:
+        out = self._empty(*shape)
+        self._source.each(lambda d, _, part: query(d, *given, address(part), part.size), out)
+        return out
+
+    def _ask_at(
+        self, query: Callable[..., None], shape: tuple[int, ...], y: ArrayLike, *given: object
+    ) -> Array:
+        def step(d: Handle, _: int, at: Array, part: Array) -> None:
+            query(d, *given, address(at), at.size, address(part), part.size)
+
+        out = self._empty(*shape)
+        self._source.each(step, self._per_row(y, "y", range(self.n_targets)), out)
+        return out
+
+    def _ask_pair(self, query: Callable[..., None], *given: object) -> tuple[Array, Array]:
+        pair = self._empty(*self._targets), self._empty(*self._targets)
+        self._source.each(
+            lambda d, _, a, b: query(d, *given, address(a), address(b), a.size), *pair
+        )
+        return pair
+
+    def _ask_lists(
+        self, step: Callable[..., None], limit: int | None, *shapes: tuple[int, ...]
+    ) -> list[Any]:
+        """Lists of varying length, then their counts. With no limit, as wide as the longest."""
+        width = min(self.n_components + 2, 8) if limit is None else count(limit, "limit")
+        lists = [self._empty(width, *shape) for shape in shapes]
+        counts = np.zeros(len(self), np.intp)
+        self._source.each(step, *lists, counts)
+        if limit is None and (longest := int(counts.max(initial=1))) > width:
+            return self._ask_lists(step, longest, *shapes)
+        return [*(items if limit is not None else items[:, :longest] for items in lists), counts]
+
+    def _per_row(self, values: Any, name: str, targets: Sequence[int]) -> Array:
+        """Values of the given targets as (n, len(targets)). A table's columns go by name."""
+        names = self._source.layout.names
+        if names is not None and (columns := dict(named_columns(values) or ())):
+            if missing := [names[i] for i in targets if names[i] not in columns]:
+                raise ValueError(f"{name} lacks the columns of {listed(missing)}")
+            values = np.column_stack([columns[names[i]] for i in targets])
+        array = contiguous(values, name, np.float64)
+        n, width = len(self), len(targets)
+        if array.shape == (n, width) or (width == 1 and array.shape == (n,)):
+            return array.reshape(n, width)
+        if array.shape == ((width,) if width > 1 else ()):
+            return np.full((n, width), array)
+        expected = (n, width) if width > 1 else (n,)
+        raise ValueError(f"{name} has shape {array.shape}, expected {expected} or {expected[1:]}")
+
+    def _indices(self, targets: Target | Sequence[Target]) -> NDArray[np.uintp]:
+        names = self._source.layout.names or ()
+
+        def index(target: Target) -> int:
+            if not isinstance(target, str):
+                return count(target, "a target", self.n_targets - 1)
+            if target not in names:
+                raise ValueError(f"no target is called {target!r}; there are {listed(names)}")
+            return names.index(target)
+
+        several: Any = targets if np.ndim(np.asarray(targets, object)) else [targets]
+        return np.array([index(target) for target in several], np.uintp)
+
+    def _derive(
+        self, targets: list[int], fill: Callable[[Handle, slice, Handle], None]
+    ) -> "Distribution":
+        layout = self._source.layout
+        names = layout.names and tuple(layout.names[i] for i in targets)
+        shape = (layout.n_components, len(targets), covariance_code(layout.covariance))
+
+        def make(piece: Mixtures, rows: slice) -> Mixtures:
+            out = Mixtures.new(piece.n_rows, shape, names, piece.threads)
+            piece.each(lambda d, _: fill(d, rows, out.handle))
+            return out
+
+        derived = Distribution.__new__(Distribution)
+        derived._source = self._source.derive(make)
+        return derived

@@ -1,0 +1,131 @@
+"""From a table to a model in one call."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from ._arguments import encode
+from ._builder import Schema
+from ._library import Handle, lib, result, texts
+from ._options import OPTIONS, make_options, names_in
+from ._prototypes import DOUBLE
+from ._tables import loose
+from ._watch import Callback, watch
+from .dataset import Dataset, Table, as_dataset
+from .errors import warn
+from .model import Model, parts
+
+_COUNTS = ("train_rows", "validation_rows", "test_rows", "epochs")
+_TIMES = ("epoch_ms", "seconds")
+
+
+def fit(
+    X: Table,
+    y: Table = None,
+    *,
+    sample_weight: ArrayLike | None = None,
+    event: ArrayLike | None = None,
+    validation: Table = None,
+    callback: Callback | None = None,
+    progress: bool | None = None,
+    **options: object,
+) -> Model:
+    """Fits a model of p(y|X).
+
+    X: an array, a data frame, a mapping of columns, a Dataset or the path of a CSV file.
+    y: the targets, as an array or a table, or as the name or names of columns of `X`.
+    sample_weight: a weight for each row, or a column's name.
+    event: 1 observed, 0 right-censored or -1 left-censored for each row, or a column's name.
+    validation: rows on which to stop early: a table, or a tuple (X, y[, sample_weight[, event]]).
+    callback: gets a Progress, on the training thread. A true result ends training early.
+    progress: whether to draw a bar; by default, on a terminal and in a notebook.
+
+    Ctrl-C stops training and raises KeyboardInterrupt, whose `model` is the best one so far.
+    """
+    job = _Problem(X, y, sample_weight, event, options)
+    held_out = None if validation is None else job.like_training(validation)._handle
+    made: list[Handle] = []
+
+    def train(on_progress: object) -> None:
+        arguments = job.data._handle, held_out, job.options, on_progress, None
+        made.append(Handle(lib.model_free, lib.fit_with, *arguments))
+
+    try:
+        watch(train, callback, progress)
+    except KeyboardInterrupt as interrupt:
+        vars(interrupt)["model"] = job.fitted(made[0]) if made else None
+        raise
+    return job.fitted(made[0])
+
+
+def new_model(
+    X: Table,
+    y: Table = None,
+    *,
+    sample_weight: ArrayLike | None = None,
+    event: ArrayLike | None = None,
+    **options: object,
+) -> Model:
+    """An untrained network for an Optimizer, with the scaling of this table. See fit()."""
+    job = _Problem(X, y, sample_weight, event, options)
+    return job.model(Handle(lib.model_free, lib.model_new, job.data._handle, job.options))
+
+
+class _Problem:
+    """A training table, and the options that name its columns."""
+
+    def __init__(
+        self, X: Table, y: Table, sample_weight: object, event: object, given: Mapping[str, object]
+    ) -> None:
+        make_options(given)
+        for option, argument in ("target", y), ("weight", sample_weight):
+            if given.get(option) is not None and argument is not None:
+                raise TypeError(f"the {option} is given twice, as an argument and as an option")
+        self._schema = Schema(
+            categories=set(map(loose, names_in(given.get("categorical")))),
+            ignored=set(map(loose, names_in(given.get("ignore")))),
+            options=given,
+        )
+        self._threads: Any = given.get("threads")
+        self.data = as_dataset(X, y, sample_weight, event, self._schema)
+        roles = {
+            role: names if role == "target" else names[0]
+            for role, names in self.data._built.roles.items()
+            if given.get(role) is None
+        }
+        self.options = make_options({**given, **roles})
+
+    def like_training(self, table: Table) -> Dataset:
+        data = self.data
+        categories = (name for name in data.columns if data.kind(name) == "category")
+        schema = replace(
+            self._schema,
+            layouts=[data._built.x_columns],
+            roles=data._built.roles,
+            categories=set(map(loose, categories)),
+        )
+        return as_dataset(*parts(table, "validation"), schema)
+
+    def model(self, handle: Handle) -> Model:
+        warn(texts(lib.model_notice, handle))
+        return Model(handle, self._threads, self.data._built.x_columns)
+
+    def fitted(self, handle: Handle) -> Model:
+        model = self.model(handle)
+        facts = {n: result(DOUBLE, lib.fit_statistic, handle, encode(n)) for n in _COUNTS + _TIMES}
+        model.fit_summary = facts | {name: int(facts[name]) for name in _COUNTS}
+        if facts["test_rows"]:
+            model.test_rows = self.data._derive(lib.fit_test_rows, handle, self.data._handle)
+        return model
+
+
+def _document(names: Iterable[str]) -> str:
+    lines = (
+        f"    {name}: {OPTIONS[name].help} Default: {OPTIONS[name].default}." for name in names
+    )
+    return "\n    Options:\n\n" + "\n".join(lines)
+
+
+fit.__doc__ = (fit.__doc__ or "") + _document(OPTIONS)

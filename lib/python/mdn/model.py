@@ -1,0 +1,223 @@
+"""A trained model."""
+
+import ctypes
+import json
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._arguments import Array, Path, address, contiguous, count, encode_path
+from ._builder import Schema
+from ._library import Handle, decode, lib, result, sized, texts
+from ._options import make_options
+from ._predictor import Predictor
+from ._prototypes import CATEGORY, INT, SIZE
+from ._tables import loose
+from .dataset import Dataset, Table, as_dataset
+from .distribution import Distribution
+from .errors import warn
+from .report import Report
+from .scores import Scores, read_scores
+
+
+class History(NamedTuple):
+    """Each epoch's losses in standardised units, and the epoch, from 1, whose weights were kept."""
+
+    training: Array
+    validation: Array
+    best_epoch: int
+
+
+class Model:
+    """Predicts the distribution of its targets. mdn.fit() and mdn.load() make one.
+
+    Tables are matched by column name, and arrays by position. Threads that share a model take
+    turns, and a large call uses `threads` cores.
+    """
+
+    inputs: tuple[str, ...]
+    targets: tuple[str, ...]
+
+    fit_summary: Mapping[str, float]
+    """Rows, epochs and seconds of the fit that made the model. Empty for any other."""
+
+    test_rows: Dataset | None
+    """The rows that the fit held out for testing, if any."""
+
+    def __init__(
+        self, handle: Handle, threads: int = 0, array_columns: Sequence[str] | None = None
+    ) -> None:
+        """For the package's own use. `array_columns` names the columns of the X of the fit."""
+        if not isinstance(handle, Handle):
+            raise TypeError("a Model comes from mdn.fit(), mdn.load() or mdn.new_model()")
+        self._handle = handle
+        self._lock = threading.RLock()
+        self._changing = False
+        self._array_columns = array_columns
+        self.inputs = tuple(texts(lib.model_input_name, handle))
+        self.targets = tuple(texts(lib.model_target_name, handle))
+        self.fit_summary = {}
+        self.test_rows = None
+        self._schema = self._read_schema()
+        self._predictor = Predictor(handle, self._schema, _checked_threads(threads))
+
+    def __repr__(self) -> str:
+        return f"<mdn.Model inputs={list(self.inputs)}, targets={list(self.targets)}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        state = {"fit_summary": self.fit_summary}
+        return _restore, (self.to_bytes(), self.threads, self._array_columns), state
+
+    @property
+    def n_members(self) -> int:
+        return int(lib.model_n_members(self._handle))
+
+    @property
+    def threads(self) -> int:
+        """The most threads for one call; 0 means every core allowed."""
+        return self._predictor.threads
+
+    @threads.setter
+    def threads(self, threads: int) -> None:
+        with self._lock:
+            self._predictor = Predictor(self._handle, self._schema, _checked_threads(threads))
+
+    def predict(self, X: Table) -> Distribution:
+        """The distribution of the targets for each row of `X`."""
+        with self._lock:
+            return self._predictor.predict(X)
+
+    def score(
+        self,
+        X: Table,
+        y: Table = None,
+        *,
+        sample_weight: ArrayLike | None = None,
+        event: ArrayLike | None = None,
+    ) -> Scores:
+        """NLL, RMSE, CRPS, coverage and more. Without `y`, the targets are columns of `X`."""
+        data, options = self._labelled(X, y, sample_weight, event)
+        with self._lock:
+            model = self._handle
+            scores = Handle(lib.scores_free, lib.scores_new, model, options, borrows=model)
+            lib.scores_add(scores, data._handle)
+            warn(texts(lib.scores_notice, scores))
+            return read_scores(scores, self.targets)
+
+    def calibrate(self, X: Table, y: Table = None) -> "Model":
+        """Makes intervals and regions cover their level, from rows that training never saw."""
+        data, options = self._labelled(X, y)
+        with self._change():
+            lib.model_calibrate(self._handle, data._handle, options)
+        return self
+
+    def report(self, X: Table, y: Table = None, *, test: Table = None) -> Report:
+        """A page of plots about a table, which scores `test`, a table or (X, y), or else `X`."""
+        data, options = self._labelled(X, y)
+        scored = None if test is None else self._labelled(*parts(test, "test"))[0]._handle
+        with self._lock:
+            page = Handle(lib.report_free, lib.report, self._handle, data._handle, scored, options)
+        return Report(decode(ctypes.string_at(page._as_parameter_)))
+
+    def info(self) -> dict[str, Any]:
+        """The columns, members, options and history."""
+        with self._lock:
+            return dict(json.loads(sized(lib.model_info, self._handle).rstrip(b"\0")))
+
+    def history(self, member: int = 0) -> History:
+        """One member's losses."""
+        n_epochs = SIZE()
+        which = self._handle, count(member, "member")
+        with self._lock:
+            result(SIZE, lib.model_history, *which, None, None, 0, ctypes.byref(n_epochs))
+            losses = np.empty(n_epochs.value), np.empty(n_epochs.value)
+            outputs = *map(address, losses), n_epochs.value, ctypes.byref(n_epochs)
+            return History(*losses, result(SIZE, lib.model_history, *which, *outputs))
+
+    def get_params(self) -> NDArray[np.float32]:
+        """The weights and biases of all members, as one vector."""
+        params = np.empty(lib.model_n_params(self._handle), np.float32)
+        with self._lock:
+            lib.model_get_params(self._handle, address(params), params.size)
+        return params
+
+    def set_params(self, params: ArrayLike) -> None:
+        """Replaces the vector of get_params(), which drops the calibration."""
+        values = contiguous(params, "params", np.float32)
+        with self._change():
+            lib.model_set_params(self._handle, address(values), values.size)
+
+    def save(self, path: Path) -> None:
+        """Writes the model file, atomically."""
+        with self._lock:
+            lib.model_save(self._handle, encode_path(path))
+
+    def to_bytes(self) -> bytes:
+        """The contents of the model file."""
+        with self._lock:
+            return sized(lib.model_save_memory, self._handle)
+
+    @staticmethod
+    def from_bytes(contents: bytes) -> "Model":
+        """The model that to_bytes() or a model file holds."""
+        return _restore(bytes(memoryview(contents)), 0, None)
+
+    @contextmanager
+    def _change(self) -> Iterator[None]:
+        """Surrounds every call that takes the model through a pointer that is not const."""
+        with self._lock:
+            if self._changing:
+                raise RuntimeError("a callback cannot change the model that is being trained")
+            try:
+                self._changing = True
+                yield
+            finally:
+                self._changing = False
+
+    def _read_schema(self) -> Schema:
+        kinds = [
+            result(INT, lib.model_input_kind, self._handle, i) for i in range(len(self.inputs))
+        ]
+        categories = (
+            name for name, kind in zip(self.inputs, kinds, strict=True) if kind == CATEGORY
+        )
+        info = self.info()
+        roles = {role: [info[role]] for role in ("weight", "event") if info.get(role)}
+        return Schema(
+            layouts=[self.inputs, self._array_columns or self.inputs],
+            roles={"target": self.targets, **roles},
+            categories=set(map(loose, categories)),
+            model=self._handle,
+        )
+
+    def _labelled(
+        self, X: Table, y: Table = None, sample_weight: object = None, event: object = None
+    ) -> tuple[Dataset, Handle]:
+        """A table with its targets, and the options that go with it."""
+        with self._lock:
+            data = as_dataset(X, y, sample_weight, event, self._schema)
+        named = {role: names[0] for role, names in data._built.roles.items() if role != "target"}
+        return data, make_options({"threads": self.threads, **named})
+
+
+def parts(table: Table, name: str) -> tuple[Any, Any, Any, Any]:
+    """A table, or a tuple of X, y and perhaps more, as X, y, sample_weight and event."""
+    given = table if isinstance(table, tuple) else (table,)
+    if not 1 <= len(given) <= 4:
+        raise ValueError(f"{name} has {len(given)} parts, expected (X, y, sample_weight, event)")
+    X, y, sample_weight, event = (*given, None, None, None)[:4]
+    return X, y, sample_weight, event
+
+
+def _checked_threads(threads: Any) -> int:
+    make_options({"threads": threads})
+    return int(threads or 0)
+
+
+def _restore(contents: bytes, threads: int, array_columns: Sequence[str] | None) -> Model:
+    handle = Handle(lib.model_free, lib.model_load_memory, contents, len(contents))
+    return Model(handle, threads, array_columns)

@@ -1,0 +1,93 @@
+"""A scikit-learn regressor. Only this module needs scikit-learn, 1.6 or later."""
+
+import inspect
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.utils.validation import check_array, check_is_fitted, validate_data
+
+from ._arguments import Array
+from ._columns import is_pandas
+from ._options import OPTIONS, check_names
+from .dataset import Table
+from .distribution import Distribution
+from .fitting import fit
+
+# The others name columns that scikit-learn passes apart from X, or are about files.
+_PARAMETERS = [
+    name
+    for name, option in OPTIONS.items()
+    if option.group != "reading" and name not in ("target", "weight", "event")
+]
+
+
+class MDNRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
+    """A mixture density network whose parameters are the options of mdn.fit().
+
+    None leaves an option to the preset. A data frame may hold text, dates and gaps. After fit(),
+    `model_` is the mdn.Model.
+    """
+
+    def __init__(self, **options: object) -> None:
+        check_names(options, _PARAMETERS)
+        for name in _PARAMETERS:
+            setattr(self, name, options.get(name))
+
+    # scikit-learn finds an estimator's parameters in this signature.
+    vars(__init__)["__signature__"] = inspect.Signature(
+        [inspect.Parameter("self", inspect.Parameter.POSITIONAL_OR_KEYWORD)]
+        + [inspect.Parameter(p, inspect.Parameter.KEYWORD_ONLY, default=None) for p in _PARAMETERS]
+    )
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        tags.target_tags.multi_output = True
+        return tags
+
+    def fit(
+        self,
+        X: Table,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        event: ArrayLike | None = None,
+    ) -> "MDNRegressor":
+        """Fits the model; see mdn.fit()."""
+        if y is None:
+            raise ValueError("MDNRegressor requires y to be passed, but the target y is None")
+        table = self._checked(X, reset=True)
+        targets = check_array(y, ensure_2d=False, dtype=np.float64, input_name="y")
+        options: dict[str, Any] = self.get_params()
+        self.model_ = fit(
+            table, targets, sample_weight=sample_weight, event=event, progress=False, **options
+        )
+        self._target_shape = targets.shape[1:]
+        return self
+
+    def predict(self, X: Table) -> Array:
+        """The mean of each row's distribution."""
+        return self.predict_distribution(X).mean().reshape(-1, *self._target_shape)
+
+    def predict_distribution(self, X: Table) -> Distribution:
+        """Each row's whole distribution."""
+        check_is_fitted(self, "model_")
+        return self.model_.predict(self._checked(X, reset=False))
+
+    def _checked(self, X: Table, reset: bool) -> Table:
+        named = is_pandas(X, "DataFrame") and all(isinstance(name, str) for name in X.columns)
+        if named and (reset or hasattr(self, "feature_names_in_")):
+            return validate_data(self, X, reset=reset, skip_check_array=True)
+        least = 2 if reset else 1
+        return validate_data(
+            self, X, reset=reset, ensure_all_finite="allow-nan", ensure_min_samples=least
+        )
+
+
+def log_likelihood(estimator: Any, X: Table, y: ArrayLike) -> float:
+    """A `scoring` function: the mean log density, of a regressor or a pipeline ending in one."""
+    while hasattr(estimator, "steps"):
+        X = estimator[:-1].transform(X) if len(estimator) > 1 else X
+        estimator = estimator[-1]
+    return float(estimator.predict_distribution(X).log_prob(np.asarray(y)).mean())

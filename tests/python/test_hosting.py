@@ -1,0 +1,35 @@
+import multiprocessing
+import pathlib
+
+import pytest
+from numpy.testing import assert_array_equal
+
+import mdn
+from support import line, run_python
+
+SCRIPT = pathlib.Path(__file__).with_name("plain_ctypes.py")
+
+
+@pytest.fixture(scope="module")
+def alone():
+    return run_python(SCRIPT, "local", "mdn") + run_python(SCRIPT, "local", "numpy")
+
+
+@pytest.mark.parametrize("binding", ["local", "global"])
+@pytest.mark.parametrize("order", ["mdn numpy", "numpy mdn"])
+def test_the_library_and_numpy_give_what_they_give_alone(alone, binding, order):
+    assert run_python(SCRIPT, binding, *order.split()) == alone
+
+
+def fit_and_predict():
+    model = mdn.fit(*line(2000), hidden=[256, 256], members=1, epochs=2, threads=2)
+    return model.predict(line(20_000)[0]).mean()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_parent_and_child_go_on_after_a_fork():
+    expected = fit_and_predict()
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        child = pool.apply_async(fit_and_predict)
+        assert_array_equal(fit_and_predict(), expected)
+        assert_array_equal(child.get(timeout=60), expected)
