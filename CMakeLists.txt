@@ -29,6 +29,9 @@ add_compile_options(-Wall -Wextra -Wshadow -Wvla
 
 include(GNUInstallDirs)
 add_subdirectory(lib)
+if(SKBUILD)
+  add_subdirectory(lib/python)
+endif()
 if(MDN_BUILD_COMMAND)
   add_subdirectory(examples/cli)
 endif()

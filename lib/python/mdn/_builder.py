@@ -10,9 +10,9 @@ import numpy as np
 
 from ._arguments import ELEMENT_TYPES, address, encode
 from ._columns import Levels, Numbers, convert, is_pandas
+from ._files import interpret
 from ._library import Handle, lib, texts
 from ._tables import Columns, loose, matrix, named_columns, positional_columns
-from ._text import interpret
 
 # The columns that serve as "target", "weight" and "event".
 Roles: TypeAlias = Mapping[str, Sequence[str]]
@@ -123,7 +123,7 @@ def _fill(base: Handle | None, columns: Columns, schema: Schema) -> Handle:
             values = np.broadcast_to(np.nan, len(values))
         column = convert(name, values, loose(name) in schema.categories)
         if isinstance(column, Levels) and column.text:
-            column = interpret(name, column, schema.model)
+            column = interpret(name, column, schema.model, schema.options)
         n_rows = len(column.codes if isinstance(column, Levels) else column.values)
         handle = handle or Handle(lib.dataset_free, lib.dataset_new, n_rows)
         if n_rows != (expected := lib.dataset_n_rows(handle)):

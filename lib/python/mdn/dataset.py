@@ -8,8 +8,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arguments import Array, Path, address, count, encode, encode_path, row_numbers
+from ._arguments import Array, Path, address, count, encode, row_numbers
 from ._builder import Built, Schema, build
+from ._files import read
 from ._library import Handle, lib, result, texts
 from ._options import make_options
 from ._prototypes import DOUBLE, INT, KINDS, SIZE
@@ -18,7 +19,6 @@ from .errors import warn
 # An array, a data frame, a mapping from names to columns, a CSV file's path or a Dataset.
 Table: TypeAlias = Any
 
-_MAX_ROWS = 2**32 - 1
 _STATISTICS = ("missing", "mean", "std", "min", "q25", "median", "q75", "max", "levels")
 
 
@@ -119,14 +119,7 @@ def read_csv(path: Path, **options: object) -> Dataset:
 
 
 def _read(path: Path, model: Handle | None, options: Mapping[str, object]) -> Dataset:
-    name, settings = encode_path(path), make_options(options)
-    if model is None:
-        rows = Handle(lib.dataset_free, lib.dataset_read_csv, name, settings)
-    else:  # Only a reader takes its kinds and formats from a model.
-        reader = Handle(lib.reader_free, lib.reader_open, name, model, settings, borrows=model)
-        rows = Handle(None, lib.reader_next, reader, _MAX_ROWS, borrows=reader)
-        if not rows._as_parameter_:
-            return _read(path, None, options)
+    rows = read(path, model, options)
     warn(texts(lib.dataset_notice, rows))
     return Dataset._adopt(Built(rows, {}, list(texts(lib.dataset_column_name, rows))))
 

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from ._arguments import encode
 from ._builder import Schema
+from ._files import CELL_OPTIONS
 from ._library import Handle, lib, result, texts
 from ._options import OPTIONS, make_options, names_in
 from ._prototypes import DOUBLE
@@ -110,7 +111,8 @@ class _Problem:
 
     def model(self, handle: Handle) -> Model:
         warn(texts(lib.model_notice, handle))
-        return Model(handle, self._threads, self.data._built.x_columns)
+        options = {name: self._schema.options.get(name) for name in CELL_OPTIONS}
+        return Model(handle, self._threads, Schema([self.data._built.x_columns], options=options))
 
     def fitted(self, handle: Handle) -> Model:
         model = self.model(handle)

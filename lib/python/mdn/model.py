@@ -3,7 +3,7 @@
 import ctypes
 import json
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -15,7 +15,7 @@ from ._builder import Schema
 from ._library import Handle, decode, lib, result, sized, texts
 from ._options import make_options
 from ._predictor import Predictor
-from ._prototypes import CATEGORY, INT, SIZE
+from ._prototypes import SIZE
 from ._tables import loose
 from .dataset import Dataset, Table, as_dataset
 from .distribution import Distribution
@@ -48,16 +48,14 @@ class Model:
     test_rows: Dataset | None
     """The rows that the fit held out for testing, if any."""
 
-    def __init__(
-        self, handle: Handle, threads: int = 0, array_columns: Sequence[str] | None = None
-    ) -> None:
-        """For the package's own use. `array_columns` names the columns of the X of the fit."""
+    def __init__(self, handle: Handle, threads: int = 0, habits: Schema | None = None) -> None:
+        """For the package's own use. `habits` says how the fit's own table was read."""
         if not isinstance(handle, Handle):
             raise TypeError("a Model comes from mdn.fit(), mdn.load() or mdn.new_model()")
         self._handle = handle
         self._lock = threading.RLock()
         self._changing = False
-        self._array_columns = array_columns
+        self._habits = habits or Schema()
         self.inputs = tuple(texts(lib.model_input_name, handle))
         self.targets = tuple(texts(lib.model_target_name, handle))
         self.fit_summary = {}
@@ -70,7 +68,7 @@ class Model:
 
     def __reduce__(self) -> tuple[Any, ...]:
         state = {"fit_summary": self.fit_summary}
-        return _restore, (self.to_bytes(), self.threads, self._array_columns), state
+        return _restore, (self.to_bytes(), self.threads, self._habits), state
 
     @property
     def n_members(self) -> int:
@@ -179,19 +177,14 @@ class Model:
                 self._changing = False
 
     def _read_schema(self) -> Schema:
-        kinds = [
-            result(INT, lib.model_input_kind, self._handle, i) for i in range(len(self.inputs))
-        ]
-        categories = (
-            name for name, kind in zip(self.inputs, kinds, strict=True) if kind == CATEGORY
-        )
         info = self.info()
-        roles = {role: [info[role]] for role in ("weight", "event") if info.get(role)}
+        roles = {role: [info[role]["name"]] for role in ("weight", "event") if info[role]}
         return Schema(
-            layouts=[self.inputs, self._array_columns or self.inputs],
+            layouts=[self.inputs, *self._habits.layouts],
             roles={"target": self.targets, **roles},
-            categories=set(map(loose, categories)),
+            categories={loose(c["name"]) for c in info["inputs"] if c["kind"] == "category"},
             model=self._handle,
+            options=self._habits.options,
         )
 
     def _labelled(
@@ -218,6 +211,6 @@ def _checked_threads(threads: Any) -> int:
     return int(threads or 0)
 
 
-def _restore(contents: bytes, threads: int, array_columns: Sequence[str] | None) -> Model:
+def _restore(contents: bytes, threads: int, habits: Schema | None) -> Model:
     handle = Handle(lib.model_free, lib.model_load_memory, contents, len(contents))
-    return Model(handle, threads, array_columns)
+    return Model(handle, threads, habits)
