@@ -10,6 +10,7 @@ mdn_add_example(weather_table.c)
 mdn_add_example(inverted_sine.c)
 mdn_add_example(inverse_kinematics.c)
 mdn_add_example(real_time.cpp)
+mdn_add_example(pytorch/deploy.c)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(MDN_MPI QUIET IMPORTED_TARGET ompi-c)

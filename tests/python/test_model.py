@@ -1,5 +1,6 @@
 import copy
 import html
+import json
 import pickle
 
 import numpy as np
@@ -107,3 +108,18 @@ def test_the_report_shows_in_a_notebook(tmp_path):
     assert "<b>é" not in report.html
     assert (tmp_path / "report.html").read_text(encoding="utf-8") == report.html
     assert html.unescape(report._repr_html_().split('srcdoc="')[1].split('"')[0]) == report.html
+
+
+def test_imported_weights_follow_the_description(tmp_path):
+    tensors = {"head.weight": np.float32([[0], [2], [0]]), "head.bias": np.float32([0, 1, 0])}
+    header, body = {}, b""
+    for name, tensor in tensors.items():
+        span = [len(body), len(body := body + tensor.tobytes())]
+        header[name] = {"dtype": "F32", "shape": tensor.shape, "data_offsets": span}
+    text = json.dumps(header).encode()
+    (path := tmp_path / "weights").write_bytes(len(text).to_bytes(8, "little") + text + body)
+
+    scaling = {"input_mean": np.array([1.0]), "target_std": [np.float32(10)]}
+    model = mdn.import_torch(path, activation="relu", scale_function="exp", inputs=["a"], **scaling)
+    answer = model.predict({"a": [4]})
+    assert_allclose([answer.mean(), answer.std()], [[70], [10]], rtol=1e-5)

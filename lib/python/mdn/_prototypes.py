@@ -91,7 +91,6 @@ PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "model_n_members": (SIZE, PTR),
     "model_input_name": (TEXT, PTR, SIZE),
     "model_target_name": (TEXT, PTR, SIZE),
-    "model_input_kind": (Status, PTR, SIZE, PTR),
     "model_notice": (TEXT, PTR, SIZE),
     "distribution_new": (Status, PTR, SIZE, PTR),
     "predict": (Status, PTR, PTR, SIZE, SIZE, PTR),
