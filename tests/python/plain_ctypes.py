@@ -43,7 +43,6 @@ def multiply(np):
 
 def main(binding, *order):
     mode = ctypes.RTLD_GLOBAL if binding == "global" else ctypes.RTLD_LOCAL
-    sys.setdlopenflags(os.RTLD_NOW | mode)
     load = {
         "mdn": lambda: ctypes.CDLL(os.environ["MDN_LIBRARY"], mode),
         "numpy": lambda: importlib.import_module("numpy"),

@@ -26,5 +26,5 @@ def run_python(*arguments, cwd=None):
     """The output of a new interpreter, which must succeed."""
     command = [sys.executable, *map(str, arguments)]
     done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=120)
-    assert done.returncode == 0, done.stderr
+    assert done.returncode == 0, f"status {done.returncode}: {done.stderr}"
     return done.stdout

@@ -4,9 +4,9 @@ import subprocess
 
 import numpy as np
 import pytest
-from support import ROOT, run_python
 
 import mdn
+from support import ROOT, run_python
 
 EXAMPLES = ROOT / "examples"
 

@@ -21,6 +21,15 @@ def test_the_library_and_numpy_give_what_they_give_alone(alone, binding, order):
     assert run_python(SCRIPT, binding, *order.split()) == alone
 
 
+def test_the_package_trains_beside_a_globally_bound_numpy():
+    script = """import os, sys
+sys.setdlopenflags(os.RTLD_NOW | getattr(os, sys.argv[1]))
+import numpy as np, mdn
+x = np.linspace(0, 1, 500)
+print(mdn.fit(x, np.sin(9 * x), optimizer="soap", hidden=[128], epochs=5).get_params().sum())"""
+    assert run_python("-c", script, "RTLD_GLOBAL") == run_python("-c", script, "RTLD_LOCAL")
+
+
 def fit_and_predict():
     model = mdn.fit(*line(2000), hidden=[256, 256], members=1, epochs=2, threads=2)
     return model.predict(line(20_000)[0]).mean()

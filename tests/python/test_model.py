@@ -51,13 +51,18 @@ def test_weights_count():
     assert_allclose(answer.upper_tail(5).mean(), 0.8, atol=0.05)
     expected = -np.average(answer.log_prob(y), weights=weights)
     assert_allclose(model.score(X, y, sample_weight=weights)["nll"], expected)
-    assert_allclose(model.score(X, y)["nll"], -answer.log_prob(y).mean())
+    with pytest.warns(mdn.Notice, match="weight of 1"):
+        assert_allclose(model.score(X, y)["nll"], -answer.log_prob(y).mean())
 
 
-def test_weights_count_in_the_score_of_an_unweighted_model(model):
-    X, y = line(100, seed=1)
-    expected = -np.average(model.predict(X).log_prob(y), weights=np.arange(100))
-    assert_allclose(model.score(X, y, sample_weight=np.arange(100))["nll"], expected)
+def test_columns_that_a_model_would_skip_are_refused(model):
+    X, y = line(100)
+    with pytest.raises(mdn.UnsupportedError, match="sample_weight"):
+        model.score(X, y, sample_weight=np.arange(100))
+    with pytest.raises(mdn.UnsupportedError, match="event"):
+        mdn.fit(X, y, validation=(X, y, None, y > 0))
+    with pytest.raises(ValueError, match="expected .'y'"):
+        model.score(mdn.Dataset(X, y), "x1")
 
 
 def test_censoring_is_undone():
@@ -90,7 +95,7 @@ def test_pooling_mixes_densities(model):
 def test_a_fit_tells_what_it_did():
     X, y = line(1000)
     y[0] = np.nan
-    with pytest.warns(mdn.Notice, match="1 row") as caught:
+    with pytest.warns(mdn.Notice, match="1 of 1000 rows") as caught:
         model = mdn.fit(X, y, test_fraction=0.2, **QUICK)
     assert caught[0].filename == __file__
     assert model.fit_summary["test_rows"] == len(model.test_rows) > 190

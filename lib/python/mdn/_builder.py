@@ -1,7 +1,6 @@
 """Builds an mdn_dataset from a table and the arrays that go with it."""
 
 import ctypes
-import itertools
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
@@ -13,6 +12,7 @@ from ._columns import Levels, Numbers, convert, is_pandas
 from ._files import interpret
 from ._library import Handle, lib, texts
 from ._tables import Columns, loose, matrix, named_columns, positional_columns
+from .errors import UnsupportedError
 
 # The columns that serve as "target", "weight" and "event".
 Roles: TypeAlias = Mapping[str, Sequence[str]]
@@ -55,19 +55,29 @@ def build(table: Any, extras: Mapping[str, Any], schema: Schema) -> Built:
             more = _role_columns(role, given, schema.roles.get(role), taken)
             roles[role] = [name for name, _ in more]
             added += more
+    _check_roles(roles, schema.roles)
     if base and not added:
         return Built(base.handle, roles, x_columns)
-    columns = _needed(columns, schema, roles) + added
+    columns = _needed(columns, schema) + added
     return Built(_fill(base.handle if base else None, columns, schema), roles, x_columns)
 
 
-def _needed(columns: Columns, schema: Schema, roles: Roles) -> Columns:
+def _check_roles(given: Roles, expected: Roles) -> None:
+    """A model finds these columns by the names that it was trained with, and would skip others."""
+    for role, names in given.items() if expected else ():
+        label = _LABELS[role]
+        if role not in expected:
+            raise UnsupportedError(f"{label} cannot be used here, since training had none")
+        if not set(map(loose, expected[role])) <= set(map(loose, names)):
+            raise ValueError(f"{label} is {list(names)}, expected {list(expected[role])}")
+
+
+def _needed(columns: Columns, schema: Schema) -> Columns:
     """Spares a model the columns that it does not read, unless an error is to list them."""
     inputs = set(map(loose, schema.layouts[0])) if schema.model else set()
     if not inputs or not inputs <= {loose(name) for name, _ in columns}:
         return columns
-    others = itertools.chain(*schema.roles.values(), *roles.values())
-    needed = inputs.union(map(loose, others))
+    needed = inputs.union(*(map(loose, names) for names in schema.roles.values()))
     return [column for column in columns if loose(column[0]) in needed]
 
 

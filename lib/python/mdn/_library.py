@@ -22,8 +22,13 @@ def _locate() -> str:
     raise ImportError("this copy of mdn has no libmdn.so: install it with pip, or set MDN_LIBRARY")
 
 
+def _binding() -> int:
+    """If NumPy was loaded globally, our OpenBLAS must prefer its own internals to NumPy's."""
+    return os.RTLD_DEEPBIND if hasattr(ctypes.CDLL(None), "gotoblas") else os.RTLD_LOCAL
+
+
 PATH = _locate()
-_shared = ctypes.CDLL(PATH)
+_shared = ctypes.CDLL(PATH, _binding())
 
 
 def failure(status: int) -> errors.Error:

@@ -1,6 +1,6 @@
 """From a table to a model in one call."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -81,9 +81,12 @@ class _Problem:
         self, X: Table, y: Table, sample_weight: object, event: object, given: Mapping[str, object]
     ) -> None:
         make_options(given)
-        for option, argument in ("target", y), ("weight", sample_weight):
-            if given.get(option) is not None and argument is not None:
-                raise TypeError(f"the {option} is given twice, as an argument and as an option")
+        named: dict[str, Sequence[str]] = {}
+        for role, argument in ("target", y), ("weight", sample_weight):
+            if (value := given.get(role)) is not None:
+                named[role] = names_in(value) if role == "target" else [str(value)]
+                if argument is not None:
+                    raise TypeError(f"the {role} is given twice, as an argument and as an option")
         self._schema = Schema(
             categories=set(map(loose, names_in(given.get("categorical")))),
             ignored=set(map(loose, names_in(given.get("ignore")))),
@@ -91,20 +94,20 @@ class _Problem:
         )
         self._threads: Any = given.get("threads")
         self.data = as_dataset(X, y, sample_weight, event, self._schema)
-        roles = {
-            role: names if role == "target" else names[0]
-            for role, names in self.data._built.roles.items()
-            if given.get(role) is None
-        }
-        self.options = make_options({**given, **roles})
+        roles = {role: names for role, names in self.data._built.roles.items() if role not in named}
+        settings = {role: names if role == "target" else names[0] for role, names in roles.items()}
+        self.options = make_options({**given, **settings})
+        self._roles = roles | named
 
     def like_training(self, table: Table) -> Dataset:
         data = self.data
         categories = (name for name in data.columns if data.kind(name) == "category")
+        others = {loose(name) for names in self._roles.values() for name in names}
+        columns = data._built.x_columns
         schema = replace(
             self._schema,
-            layouts=[data._built.x_columns],
-            roles=data._built.roles,
+            layouts=[columns, [name for name in columns if loose(name) not in others]],
+            roles=self._roles,
             categories=set(map(loose, categories)),
         )
         return as_dataset(*parts(table, "validation"), schema)

@@ -98,27 +98,27 @@ class Model:
         event: ArrayLike | None = None,
     ) -> Scores:
         """NLL, RMSE, CRPS, coverage and more. Without `y`, the targets are columns of `X`."""
-        data, options = self._labelled(X, y, sample_weight, event)
+        data, options = self._labelled(X, y, sample_weight, event), self._options()
         with self._lock:
             model = self._handle
             scores = Handle(lib.scores_free, lib.scores_new, model, options, borrows=model)
-            lib.scores_add(scores, data._handle)
+            lib.scores_add(scores, data)
             warn(texts(lib.scores_notice, scores))
             return read_scores(scores, self.targets)
 
     def calibrate(self, X: Table, y: Table = None) -> "Model":
         """Makes intervals and regions cover their level, from rows that training never saw."""
-        data, options = self._labelled(X, y)
+        data, options = self._labelled(X, y), self._options()
         with self._change():
-            lib.model_calibrate(self._handle, data._handle, options)
+            lib.model_calibrate(self._handle, data, options)
         return self
 
     def report(self, X: Table, y: Table = None, *, test: Table = None) -> Report:
         """A page of plots about a table, which scores `test`, a table or (X, y), or else `X`."""
-        data, options = self._labelled(X, y)
-        scored = None if test is None else self._labelled(*parts(test, "test"))[0]._handle
+        data, options = self._labelled(X, y), self._options()
+        scored = None if test is None else self._labelled(*parts(test, "test"))
         with self._lock:
-            page = Handle(lib.report_free, lib.report, self._handle, data._handle, scored, options)
+            page = Handle(lib.report_free, lib.report, self._handle, data, scored, options)
         return Report(decode(ctypes.string_at(page._as_parameter_)))
 
     def info(self) -> dict[str, Any]:
@@ -187,14 +187,16 @@ class Model:
             options=self._habits.options,
         )
 
+    def _options(self) -> Handle:
+        return make_options({"threads": self.threads})
+
     def _labelled(
         self, X: Table, y: Table = None, sample_weight: object = None, event: object = None
-    ) -> tuple[Dataset, Handle]:
-        """A table with its targets, and the options that go with it."""
+    ) -> Handle:
+        """An mdn_dataset with the model's inputs and targets."""
         with self._lock:
             data = as_dataset(X, y, sample_weight, event, self._schema)
-        named = {role: names[0] for role, names in data._built.roles.items() if role != "target"}
-        return data, make_options({"threads": self.threads, **named})
+            return data._handle
 
 
 def parts(table: Table, name: str) -> tuple[Any, Any, Any, Any]:

@@ -59,6 +59,8 @@ class MDNRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             raise ValueError("MDNRegressor requires y to be passed, but the target y is None")
         table = self._checked(X, reset=True)
         targets = check_array(y, ensure_2d=False, dtype=np.float64, input_name="y")
+        if sample_weight is not None and not np.asarray(sample_weight).any():
+            raise ValueError("every sample weight is zero")
         options: dict[str, Any] = self.get_params()
         self.model_ = fit(
             table, targets, sample_weight=sample_weight, event=event, progress=False, **options

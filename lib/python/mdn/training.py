@@ -56,10 +56,10 @@ class Trainer:
     ) -> None:
         """Takes tables as mdn.fit() does. Without `validation`, nothing stops training early."""
         self._model = model = instance(optimizer, Optimizer, "optimizer").model
-        data = model._labelled(X, y, sample_weight, event)[0]._handle
+        data = model._labelled(X, y, sample_weight, event)
         held_out = None
         if validation is not None:
-            held_out = model._labelled(*parts(validation, "validation"))[0]._handle
+            held_out = model._labelled(*parts(validation, "validation"))
         arguments = optimizer._handle, data, held_out
         with model._change():
             self._handle = Handle(
