@@ -104,6 +104,22 @@ def test_an_answer_outlives_later_predictions(model, n_rows):
     assert len(np.unique(expected)) == 20 * n_rows
 
 
+def test_batches_of_changing_size_give_the_same_rows(model):
+    X = line(200)[0]
+    expected = model.predict(X).means()
+    for n_rows in 4, 3, 4, 0, 2, 1, 64, 33, 65, 128, 100:
+        assert_array_equal(model.predict(X[:n_rows]).means(), expected[:n_rows])
+
+
+def test_a_view_of_a_large_result_outlives_later_ones(model):
+    X = line(20_000)[0]
+    view = model.predict(X).means()[5:].T[0]
+    expected = view.copy()
+    places = {model.predict(-X).means().ctypes.data for _ in range(10)}
+    assert_array_equal(view, expected)
+    assert len(places) < 7
+
+
 def test_memory_is_used_again(model):
     X = line(100)[0]
     first = model.predict(X)._source

@@ -61,7 +61,7 @@ def test_columns_that_a_model_would_skip_are_refused(model):
         model.score(X, y, sample_weight=np.arange(100))
     with pytest.raises(mdn.UnsupportedError, match="event"):
         mdn.fit(X, y, validation=(X, y, None, y > 0))
-    with pytest.raises(ValueError, match="expected .'y'"):
+    with pytest.raises(ValueError, match=r"expected \['y'"):
         model.score(mdn.Dataset(X, y), "x1")
 
 

@@ -9,8 +9,12 @@ from numpy.typing import NDArray
 
 from ._arguments import Array, address
 from ._library import Handle, failure, lib, prepare
+from ._outputs import empty
 from ._prototypes import COVARIANCES
 from .errors import Error
+
+# So few rows are copied through a fixed place, which lets their calls be prepared.
+FEW_ROWS = 64
 
 # Gets a handle, the number of its first row, and its rows of each array.
 Step: TypeAlias = Callable[..., None]
@@ -52,7 +56,7 @@ class Source(Protocol):
 
 def _read(source: Source, query: str, shape: tuple[int, ...]) -> Array:
     function = getattr(lib, query)
-    out = np.empty((source.n_rows, *shape))
+    out = empty((source.n_rows, *shape))
     source.each(lambda handle, _, part: function(handle, address(part), part.size), out)
     return out
 
@@ -66,7 +70,7 @@ class Mixtures:
         if n_rows > 1:
             lib.distribution_set_threads(handle, threads)
         self.handle = handle
-        self.n_rows = n_rows
+        self.n_rows = self.capacity = n_rows
         self.layout = Layout(handle, names)
         self.threads = threads
         self._lock = threading.Lock()
@@ -90,17 +94,16 @@ class Mixtures:
             step(self.handle, 0, *arrays)
 
     def read(self, query: str, shape: tuple[int, ...]) -> Array:
-        if self.n_rows != 1:
+        if self.capacity > FEW_ROWS:
             return _read(self, query, shape)
-        # One row's answer is copied out of a fixed place, so that the call can be prepared.
         call, out = self._prepared.get(query) or self._prepare(query, shape)
         with self._lock:
             if status := call():
                 raise failure(status)
-            return out.copy()
+            return (out if self.n_rows == self.capacity else out[: self.n_rows]).copy()
 
     def _prepare(self, query: str, shape: tuple[int, ...]) -> tuple[Callable[[], int], Array]:
-        out = np.empty((1, *shape))
+        out = np.empty((self.capacity, *shape))
         self._prepared[query] = prepared = prepare(query, self.handle, address(out), out.size), out
         return prepared
 

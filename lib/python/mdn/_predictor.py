@@ -2,25 +2,24 @@
 
 import threading
 from collections import Counter
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ._arguments import as_array
 from ._builder import Schema
 from ._library import Handle, lib, sized
-from ._mixtures import Lease, Mixtures, Pieces
-from ._rooms import Rooms
+from ._mixtures import FEW_ROWS, Lease, Mixtures, Pieces
+from ._rooms import Rooms, count_gaps, warn_of_gaps
 from .dataset import Dataset, Table, as_dataset
 from .distribution import Distribution
-from .errors import warn
 
 # Mixtures larger than the first are not kept, but made for each query in pieces of the second.
 MAX_WHOLE_BYTES = 512 << 20
 PIECE_BYTES = 16 << 20
 
-_new_distribution = Distribution.__new__
+_ndarray, _new_distribution = np.ndarray, Distribution.__new__
 
 
 class Predictor:
@@ -31,35 +30,31 @@ class Predictor:
         self._schema = schema
         self._rooms = Rooms(model, threads)
         # An array holds a category's values, where the library's arrays hold its codes.
-        width = -1 if schema.categories else self._rooms.n_inputs
-        self._row_shapes: Sequence[tuple[int, ...]] = ((1, width), (width,))
-        self._width = (width,)
+        self._width = -1 if schema.categories else self._rooms.n_inputs
 
     def predict(self, X: Table) -> Distribution:
+        rows = self._as_rows(X)
         answer = _new_distribution(Distribution)
-        numeric = type(X) is np.ndarray and X.dtype.kind in "fiub"
-        if numeric and X.shape in self._row_shapes:
-            answer._source, unanswered = self._rooms.predict_row(X, answer)
-            if unanswered:
-                _warn_of_gaps(unanswered=1)
-            return answer
-
-        rows = X if numeric and X.shape[1:] == self._width else self._convert(X)
-        if len(rows) * self._rooms.row_bytes > MAX_WHOLE_BYTES:
-            answer._source = self._in_pieces(rows)
-        else:
+        if len(rows) <= FEW_ROWS and type(rows) is _ndarray:
+            answer._source = self._rooms.predict_few(rows, answer)
+        elif len(rows) * self._rooms.row_bytes <= MAX_WHOLE_BYTES:
             answer._source = mixtures = self._rooms.predict(rows, answer)
-            _warn_of_gaps(**_count_gaps(mixtures.handle))
+            warn_of_gaps(**count_gaps(mixtures.handle))
+        else:
+            answer._source = self._in_pieces(rows)
         return answer
 
-    def _convert(self, X: Table) -> NDArray[Any] | Dataset:
-        if isinstance(X, np.memmap):
-            X = np.asarray(X)
-        if type(X) is np.ndarray and X.dtype.kind in "fiub":
-            if X.shape[1:] == self._width:
+    def _as_rows(self, X: Table) -> NDArray[Any] | Dataset:
+        """A matrix of numbers that the library can read as it is, or else a dataset."""
+        if type(X) is _ndarray and X.dtype.kind in "fiub":
+            if X.ndim == 2 and X.shape[1] == self._width:
                 return X
-            if X.ndim == 1 and self._width == (1,):
-                return X[:, None]
+            if X.ndim == 1 and self._width in (1, len(X)):
+                return X[:, None] if self._width == 1 else X[None]
+        elif isinstance(X, np.memmap):
+            return self._as_rows(np.asarray(X))
+        elif isinstance(X, list | tuple) and (array := as_array(X)).dtype.kind in "fiub":
+            return self._as_rows(array)
         return as_dataset(X, None, None, None, self._schema)
 
     def _in_pieces(self, rows: NDArray[Any] | Dataset) -> Pieces:
@@ -75,21 +70,6 @@ class Predictor:
 
         pieces = Pieces(len(rows), max(PIECE_BYTES // rooms.row_bytes, 1), make)
         gaps: Counter[str] = Counter()
-        pieces.each(lambda handle, _: gaps.update(_count_gaps(handle)))
-        _warn_of_gaps(**gaps)
+        pieces.each(lambda handle, _: gaps.update(count_gaps(handle)))
+        warn_of_gaps(**gaps)
         return pieces
-
-
-def _count_gaps(handle: Handle) -> dict[str, int]:
-    return {
-        "unanswered": lib.distribution_n_unanswered(handle),
-        "unseen": lib.distribution_n_unseen(handle),
-    }
-
-
-def _warn_of_gaps(unanswered: int = 0, unseen: int = 0) -> None:
-    if unanswered:
-        reason = "they lack an input that was never missing in training"
-        warn([f"rows whose answers are NaN, because {reason}: {unanswered}"])
-    if unseen:
-        warn([f"cells with a level that training never saw, treated as rare: {unseen}"])

@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 
 from ._arguments import ELEMENT_TYPES, address
 from ._library import Handle, failure, lib, prepare, texts
-from ._mixtures import Lease, Mixtures
+from ._mixtures import FEW_ROWS, Lease, Mixtures
+from ._prototypes import SIZE
 from .dataset import Dataset
+from .errors import warn
 
 _MAX_ROOMS = 4
 _MAX_KEPT_BYTES = 128 << 20
@@ -26,10 +28,17 @@ class _Room:
         self.mixtures = Mixtures(handle, capacity, rooms.targets, rooms.threads)
         self.capacity = capacity
         self.lease: Callable[[], object] = lambda: None
-        # One row is copied to a fixed place, so that the call can be prepared.
-        self.row = row = np.empty((1, rooms.n_inputs))
-        self.predict_row = prepare("predict", model, address(row), 1, row.size, handle)
-        self.n_unanswered = prepare("distribution_n_unanswered", handle)
+        if capacity <= FEW_ROWS:
+            self.x = self._space = x = np.empty((capacity, rooms.n_inputs))
+            self._n_rows = SIZE(capacity)
+            self.predict = prepare("predict", model, address(x), self._n_rows, x.shape[1], handle)
+            self.n_unanswered = prepare("distribution_n_unanswered", handle)
+
+    def resize(self, n_rows: int) -> None:
+        if self.capacity <= FEW_ROWS:
+            self.mixtures.n_rows = -1  # An interrupt must not leave the three at odds unnoticed.
+            self.x, self._n_rows.value = self._space[:n_rows], n_rows
+        self.mixtures.n_rows = n_rows
 
 
 class Rooms:
@@ -43,19 +52,19 @@ class Rooms:
         self._rooms: deque[_Room] = deque(maxlen=_MAX_ROOMS)
         self.row_bytes = self._take(1, Lease()).mixtures.layout.row_bytes
 
-    def predict_row(self, x: NDArray[Any], lease: Lease) -> tuple[Mixtures, int]:
-        """The mixtures of one row of numbers, and 1 if it has no answer."""
-        room = self._take(1, lease)
-        room.row[...] = x
-        if status := room.predict_row():
+    def predict_few(self, x: NDArray[Any], lease: Lease) -> Mixtures:
+        """The mixtures of a matrix of up to FEW_ROWS rows, with a warning of any unanswered."""
+        room = self._take(len(x), lease)
+        room.x[...] = x
+        if status := room.predict():
             raise failure(status)
-        return room.mixtures, room.n_unanswered()
+        if unanswered := room.n_unanswered():
+            warn_of_gaps(unanswered)
+        return room.mixtures
 
     def predict(self, x: NDArray[Any] | Dataset, lease: Lease) -> Mixtures:
         """The mixtures of a dataset, or of a matrix of numbers in the model's order."""
-        n_rows = len(x)
-        mixtures = self._take(1 << (n_rows - 1).bit_length(), lease).mixtures
-        mixtures.n_rows = n_rows
+        mixtures = self._take(len(x), lease).mixtures
         if isinstance(x, Dataset):
             lib.predict_dataset(self.model, x._handle, mixtures.handle)
             return mixtures
@@ -65,7 +74,8 @@ class Rooms:
         lib.predict_strided(self.model, x.ctypes.data, *layout, mixtures.handle)
         return mixtures
 
-    def _take(self, capacity: int, lease: Lease) -> _Room:
+    def _take(self, n_rows: int, lease: Lease) -> _Room:
+        capacity = 1 << (n_rows - 1).bit_length()
         for room in self._rooms:
             if room.capacity == capacity and room.lease() is None:
                 break
@@ -74,4 +84,21 @@ class Rooms:
             if capacity * room.mixtures.layout.row_bytes <= _MAX_KEPT_BYTES:
                 self._rooms.append(room)
         room.lease = weakref.ref(lease)
+        if room.mixtures.n_rows != n_rows:
+            room.resize(n_rows)
         return room
+
+
+def count_gaps(handle: Handle) -> dict[str, int]:
+    return {
+        "unanswered": lib.distribution_n_unanswered(handle),
+        "unseen": lib.distribution_n_unseen(handle),
+    }
+
+
+def warn_of_gaps(unanswered: int = 0, unseen: int = 0) -> None:
+    if unanswered:
+        reason = "they lack an input that was never missing in training"
+        warn([f"rows whose answers are NaN, because {reason}: {unanswered}"])
+    if unseen:
+        warn([f"cells with a level that training never saw, treated as rare: {unseen}"])

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from ._arguments import Array, address, contiguous, count, covariance_code
 from ._library import Handle, lib
 from ._mixtures import Lease, Mixtures, Source
+from ._outputs import empty
 from ._tables import listed, named_columns
 
 Target: TypeAlias = int | str
@@ -256,7 +257,7 @@ class Distribution(Lease):
         return self._source.layout.targets
 
     def _empty(self, *shape: int) -> Array:
-        return np.empty((len(self), *shape))
+        return empty((len(self), *shape))
 
     def _ask(self, query: Callable[..., None], shape: tuple[int, ...], *given: object) -> Array:
         out = self._empty(*shape)
