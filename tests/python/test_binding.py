@@ -110,7 +110,7 @@ def test_wrong_arguments_never_crash(joint_model, junk, tmp_path, monkeypatch):
     owners += [joint_model.predict(X), fresh.predict(X)]
     refused = 0
     for owner in owners:
-        names = [name for name in dir(owner) if not name.startswith("_")]
+        names = mdn.__all__ if owner is mdn else [n for n in dir(owner) if n[0] != "_"]
         for function in filter(callable, (getattr(owner, name) for name in names)):
             for arguments in (junk,), (junk, junk), (X, junk), (0.5, junk), (junk, junk, junk):
                 try:

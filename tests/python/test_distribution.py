@@ -106,9 +106,12 @@ def test_an_answer_outlives_later_predictions(model, n_rows):
 
 def test_batches_of_changing_size_give_the_same_rows(model):
     X = line(200)[0]
-    expected = model.predict(X).means()
+    whole = model.predict(X)
+    expected = np.stack([whole.weights(), whole.means(), whole.scales()])
     for n_rows in 4, 3, 4, 0, 2, 1, 64, 33, 65, 128, 100:
-        assert_array_equal(model.predict(X[:n_rows]).means(), expected[:n_rows])
+        answer = model.predict(X[:n_rows])
+        assert_array_equal(answer.means(), expected[1, :n_rows])
+        assert_array_equal(answer.components(), expected[:, :n_rows])
 
 
 def test_a_view_of_a_large_result_outlives_later_ones(model):
@@ -158,7 +161,13 @@ def test_pieces_give_the_answers_of_the_whole(joint_model, small_pieces, form):
     def ask(answer):
         given = answer.conditional("a", y)
         answers = answer.weights(), answer.sample(2), answer.log_prob(np.c_[y, y]), given.median()
-        return [*answers, *answer.interval(), *given.modes(), answer.marginal("b").cdf(y)]
+        return [
+            *answers,
+            *answer.components(),
+            *answer.interval(),
+            *given.modes(),
+            answer.marginal("b").cdf(y),
+        ]
 
     expected = ask(joint_model.predict(X))
     small_pieces()

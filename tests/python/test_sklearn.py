@@ -37,4 +37,4 @@ def test_a_frame_may_hold_text():
     y += 3 * (X[:, 1] > 0)
     regressor = mdn.sklearn.MDNRegressor(**QUICK).fit(table, y)
     assert regressor.score(table, y) > 0.98
-    assert regressor.predict_distribution(table).std().mean() < 0.3
+    assert regressor.predict_distribution(table).log_prob(y).mean() > 0

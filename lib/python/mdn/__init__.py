@@ -7,7 +7,7 @@
 import importlib
 from types import ModuleType
 
-from ._library import PATH, decode, lib
+from . import _library
 from ._options import OPTIONS, Option
 from ._progress import Progress
 from .dataset import Dataset, read_csv
@@ -68,17 +68,17 @@ __all__ = [
     "read_csv",
 ]
 
-__version__ = decode(lib.version())
+__version__ = _library.decode(_library.lib.version())
 
 
 def instruction_set() -> str:
     """The kernels in use: "avx512", "avx2", "neon" or "baseline"."""
-    return decode(lib.instruction_set())
+    return _library.decode(_library.lib.instruction_set())
 
 
 def library_path() -> str:
     """The shared library behind this package, for ctypes or cffi."""
-    return PATH
+    return _library.PATH
 
 
 def __getattr__(name: str) -> ModuleType:

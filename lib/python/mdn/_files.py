@@ -2,6 +2,7 @@
 
 import csv
 import ctypes
+import os
 import re
 import tempfile
 from collections.abc import Mapping
@@ -44,20 +45,22 @@ def interpret(
     """Numbers and dates that are held as text mean what they would mean in a file."""
     if not column.levels:
         return column
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8", newline="") as file:
-        # The second column keeps the row of an empty text from being skipped.
-        writer = csv.writer(file)
-        writer.writerow([name, f"{name}_"])
-        writer.writerows((level, 0) for level in column.levels)
-        file.flush()
-        place = re.compile(re.escape(file.name) + r"(, line \d+)?[,:]? ")
-        settings = {option: options.get(option) for option in CELL_OPTIONS}
-        values = np.full(len(column.levels) + 1, np.nan)
-        try:
-            data = read(file.name, model, settings | _PLAIN_LAYOUT)
-            lib.dataset_values(data, 0, address(values), values.size)
-        except Error as error:
-            raise type(error)(place.sub("", str(error))) from None
+    settings = {option: options.get(option) for option in CELL_OPTIONS} | _PLAIN_LAYOUT
+    values = np.full(len(column.levels) + 1, np.nan)
+    descriptor, path = tempfile.mkstemp()
+    place = re.compile(re.escape(path) + r"(, line \d+)?[,:]? ")
+    try:
+        with open(descriptor, "w", encoding="utf-8", newline="") as file:
+            # The second column keeps the row of an empty text from being skipped.
+            writer = csv.writer(file)
+            writer.writerow([name, f"{name}_"])
+            writer.writerows((level, 0) for level in column.levels)
+        data = read(path, model, settings)
+        lib.dataset_values(data, 0, address(values), values.size)
+    except Error as error:
+        raise type(error)(place.sub("", str(error))) from None
+    finally:
+        os.remove(path)
     if (kind := result(INT, lib.dataset_column_kind, data, 0)) == CATEGORY:
         return column
     warn(place.sub("", notice) for notice in texts(lib.dataset_notice, data))

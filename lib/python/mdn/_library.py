@@ -60,7 +60,11 @@ lib = _Library()
 
 
 def prepare(name: str, *arguments: object) -> Callable[[], int]:
-    """Converts a call's arguments once, since that is most of its cost. It returns its status."""
+    """Converts a call's arguments once, since that is most of its cost. It returns its status.
+
+    The caller keeps the handles and arrays alive.
+    """
+    arguments = tuple(a._as_parameter_.value if isinstance(a, Handle) else a for a in arguments)
     types = PROTOTYPES[name][1:]
     converted = (kind.from_param(value) for kind, value in zip(types, arguments, strict=True))
     return partial(_shared[f"mdn_{name}"], *converted)

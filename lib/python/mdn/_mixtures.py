@@ -20,6 +20,9 @@ FEW_ROWS = 64
 Step: TypeAlias = Callable[..., None]
 
 
+_Prepared: TypeAlias = tuple[Callable[[], int], Array]  # A call, and where it writes.
+
+
 class Layout:
     """The shapes of one row's answers. A lone target has no axis."""
 
@@ -31,6 +34,11 @@ class Layout:
         self.targets: tuple[int, ...] = (self.n_targets,) if self.n_targets > 1 else ()
         self.weights = (self.n_components,)
         self.means = (self.n_components, *self.targets)
+        self.components = {
+            "distribution_weights": self.weights,
+            "distribution_means": self.means,
+            "distribution_scales": self.means,
+        }
         n_scales = self.n_targets * (self.n_targets + 1) // 2
         if self.covariance == "diagonal":
             n_scales = self.n_targets
@@ -50,6 +58,9 @@ class Source(Protocol):
     def read(self, query: str, shape: tuple[int, ...]) -> Array:
         """The answers, each of `shape`, to the C function `query`, which takes no argument."""
 
+    def components(self) -> tuple[Array, Array, Array]:
+        """The weights, means and scales."""
+
     def derive(self, make: Callable[["Mixtures", slice], "Mixtures"]) -> "Source":
         """The source whose pieces `make` builds from this one's and their rows."""
 
@@ -59,6 +70,18 @@ def _read(source: Source, query: str, shape: tuple[int, ...]) -> Array:
     out = empty((source.n_rows, *shape))
     source.each(lambda handle, _, part: function(handle, address(part), part.size), out)
     return out
+
+
+def _read_components(source: Source) -> tuple[Array, Array, Array]:
+    """In one pass, since a piece is predicted anew for each."""
+
+    def step(handle: Handle, _: int, *parts: Array) -> None:
+        for query, part in zip(source.layout.components, parts, strict=True):
+            getattr(lib, query)(handle, address(part), part.size)
+
+    weights, means, scales = (empty((source.n_rows, *s)) for s in source.layout.components.values())
+    source.each(step, weights, means, scales)
+    return weights, means, scales
 
 
 class Mixtures:
@@ -74,7 +97,8 @@ class Mixtures:
         self.layout = Layout(handle, names)
         self.threads = threads
         self._lock = threading.Lock()
-        self._prepared: dict[str, tuple[Callable[[], int], Array]] = {}
+        self._prepared: dict[str, _Prepared] = {}
+        self._component_calls: list[_Prepared] = []
 
     @classmethod
     def new(
@@ -102,9 +126,25 @@ class Mixtures:
                 raise failure(status)
             return (out if self.n_rows == self.capacity else out[: self.n_rows]).copy()
 
-    def _prepare(self, query: str, shape: tuple[int, ...]) -> tuple[Callable[[], int], Array]:
+    def components(self) -> tuple[Array, Array, Array]:
+        if self.capacity > FEW_ROWS:
+            return _read_components(self)
+        if not self._component_calls:
+            self._component_calls = [self._prepare(*q) for q in self.layout.components.items()]
+        (get_weights, weights), (get_means, means), (get_scales, scales) = self._component_calls
+        with self._lock:
+            if status := get_weights() or get_means() or get_scales():
+                raise failure(status)
+            if (n := self.n_rows) == self.capacity:
+                return weights.copy(), means.copy(), scales.copy()
+            return weights[:n].copy(), means[:n].copy(), scales[:n].copy()
+
+    def _prepare(self, query: str, shape: tuple[int, ...]) -> _Prepared:
         out = np.empty((self.capacity, *shape))
-        self._prepared[query] = prepared = prepare(query, self.handle, address(out), out.size), out
+        self._prepared[query] = prepared = (
+            prepare(query, self.handle, out.ctypes.data, out.size),
+            out,
+        )
         return prepared
 
     def derive(self, make: Callable[["Mixtures", slice], "Mixtures"]) -> Source:
@@ -139,6 +179,9 @@ class Pieces:
 
     def read(self, query: str, shape: tuple[int, ...]) -> Array:
         return _read(self, query, shape)
+
+    def components(self) -> tuple[Array, Array, Array]:
+        return _read_components(self)
 
     def derive(self, make: Callable[[Mixtures, slice], Mixtures]) -> Source:
         def make_piece(rows: slice, lease: Lease) -> Mixtures:

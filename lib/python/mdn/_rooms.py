@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arguments import ELEMENT_TYPES, address
+from ._arguments import ELEMENT_TYPES
 from ._library import Handle, failure, lib, prepare, texts
 from ._mixtures import FEW_ROWS, Lease, Mixtures
 from ._prototypes import SIZE
@@ -31,7 +31,9 @@ class _Room:
         if capacity <= FEW_ROWS:
             self.x = self._space = x = np.empty((capacity, rooms.n_inputs))
             self._n_rows = SIZE(capacity)
-            self.predict = prepare("predict", model, address(x), self._n_rows, x.shape[1], handle)
+            self.predict = prepare(
+                "predict", model, x.ctypes.data, self._n_rows, x.shape[1], handle
+            )
             self.n_unanswered = prepare("distribution_n_unanswered", handle)
 
     def resize(self, n_rows: int) -> None:

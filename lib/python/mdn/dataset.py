@@ -2,7 +2,7 @@
 
 import ctypes
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -50,6 +50,9 @@ class Dataset:
 
     def __len__(self) -> int:
         return int(lib.dataset_n_rows(self._handle))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.columns)
 
     def __repr__(self) -> str:
         return f"<mdn.Dataset rows={len(self)}, columns={list(self.columns)}>"

@@ -89,6 +89,10 @@ class Distribution(Lease):
     def n_targets(self) -> int:
         return self._source.layout.n_targets
 
+    def components(self) -> tuple[Array, Array, Array]:
+        """weights(), means() and scales() together, which is quicker."""
+        return self._source.components()
+
     def weights(self) -> Array:
         """The components' weights: (n, K)."""
         source = self._source

@@ -68,7 +68,8 @@ class Model:
 
     def __reduce__(self) -> tuple[Any, ...]:
         state = {"fit_summary": self.fit_summary}
-        return _restore, (self.to_bytes(), self.threads, self._habits), state
+        habits = self._habits.layouts, self._habits.options
+        return _restore, (self.to_bytes(), self.threads, *habits), state
 
     @property
     def n_members(self) -> int:
@@ -162,7 +163,7 @@ class Model:
     @staticmethod
     def from_bytes(contents: bytes) -> "Model":
         """The model that to_bytes() or a model file holds."""
-        return _restore(bytes(memoryview(contents)), 0, None)
+        return _restore(bytes(memoryview(contents)), 0, (), {})
 
     @contextmanager
     def _change(self) -> Iterator[None]:
@@ -213,6 +214,7 @@ def _checked_threads(threads: Any) -> int:
     return int(threads or 0)
 
 
-def _restore(contents: bytes, threads: int, habits: Schema | None) -> Model:
+def _restore(contents: bytes, threads: int, layouts: Any, options: Any) -> Model:
+    """Pickles name this function."""
     handle = Handle(lib.model_free, lib.model_load_memory, contents, len(contents))
-    return Model(handle, threads, habits)
+    return Model(handle, threads, Schema(layouts, options=options))
