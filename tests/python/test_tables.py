@@ -35,6 +35,7 @@ LAYOUTS = {
     "masked": np.ma.array,
     "lists": np.ndarray.tolist,
     "records": lambda X: np.rec.fromarrays(X.T[::-1], names="x3,x2,x1"),
+    "dicts": lambda X: [{"x3": c, "x2": b, "x1": a} for a, b, c in X],
     "frame": lambda X: pd.DataFrame(X, columns=["x1", "x2", "x3"]).iloc[:, ::-1],
 }
 
@@ -51,7 +52,8 @@ def test_any_layout_gives_the_same_bits(model, layout, n_rows):
 def test_a_vector_is_a_row_unless_there_is_one_input(model):
     X, y = line(50)
     expected = model.predict(X[:1]).mean()
-    for row in X[0], list(X[0]), pd.Series(X[0, ::-1], index=["x3", "x2", "x1"]):
+    named = pd.Series(X[0, ::-1], index=["x3", "x2", "x1"])
+    for row in X[0], list(X[0]), named, dict(named):
         assert_array_equal(model.predict(row).mean(), expected)
     assert len(mdn.fit(X[:, 0], y, **QUICK).predict(X[:7, 0])) == 7
     assert model.predict(X[:0]).quantile([0.1, 0.9]).shape == (0, 2)

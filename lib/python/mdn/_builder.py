@@ -11,7 +11,7 @@ from ._arguments import ELEMENT_TYPES, address, encode
 from ._columns import Levels, Numbers, convert, is_pandas
 from ._files import interpret
 from ._library import Handle, lib, texts
-from ._tables import Columns, loose, matrix, named_columns, positional_columns
+from ._tables import Columns, loose, matrix, named_columns, positional_columns, record_columns
 from .errors import UnsupportedError
 
 # The columns that serve as "target", "weight" and "event".
@@ -82,6 +82,8 @@ def _needed(columns: Columns, schema: Schema) -> Columns:
 
 
 def _input_columns(table: Any, schema: Schema) -> Columns:
+    if (columns := record_columns(table)) is not None:
+        return columns
     if (columns := named_columns(table)) is not None:
         return columns
     if not schema.layouts:

@@ -1,6 +1,6 @@
 """Finds the named columns in whatever the caller holds a table in."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -23,6 +23,18 @@ def named_columns(table: Any) -> Columns | None:
     else:
         names = getattr(table, "column_names", None) or getattr(table, "columns", None)
     return None if names is None else [(str(name), table[name]) for name in names]
+
+
+def record_columns(table: Any) -> Columns | None:
+    """The columns of one row, or a list of rows, each a mapping from names to cells."""
+    if isinstance(table, Mapping):
+        if any(isinstance(v, Sized) and not isinstance(v, str | bytes) for v in table.values()):
+            return None
+        table = [table]
+    if not (isinstance(table, list) and table and all(isinstance(r, Mapping) for r in table)):
+        return None
+    names = dict.fromkeys(name for row in table for name in row)
+    return [(str(name), [row.get(name) for row in table]) for name in names]
 
 
 def matrix(values: object, name: str, width: int = 1) -> NDArray[Any]:
