@@ -239,7 +239,7 @@ void mdn_encode_array(const mdn_encoder *encoder, const mdn_array *x, const mdn_
     expand_in_place(encoder, tile);
 }
 
-static cells cells_of(const mdn_bound_input *bound, const uint32_t *rows)
+static cells bound_cells(const mdn_bound_input *bound, const uint32_t *rows)
 {
     return (cells){(const char *)bound->values, sizeof(double), MDN_F64, rows, bound->codes, false};
 }
@@ -249,7 +249,7 @@ void mdn_encode_dataset(const mdn_binding *binding, const mdn_tile *tile, mdn_fi
     const mdn_encoder *encoder = binding->encoder;
     memset(tile->unanswered, 0, tile->n_rows * sizeof *tile->unanswered);
     for (size_t i = 0; i < encoder->n_inputs; i++)
-        pack(encoder, i, cells_of(&binding->inputs[i], NULL), tile,
+        pack(encoder, i, bound_cells(&binding->inputs[i], NULL), tile,
              tile->features + encoder->inputs[i].feature, findings);
     expand_in_place(encoder, tile);
 }
@@ -260,6 +260,6 @@ void mdn_pack_rows(const mdn_binding *binding, const uint32_t *rows, const mdn_t
     const mdn_encoder *encoder = binding->encoder;
     memset(tile->unanswered, 0, tile->n_rows * sizeof *tile->unanswered);
     for (size_t i = 0; i < encoder->n_inputs; i++)
-        pack(encoder, i, cells_of(&binding->inputs[i], rows), tile,
+        pack(encoder, i, bound_cells(&binding->inputs[i], rows), tile,
              tile->features + encoder->inputs[i].packed, findings);
 }

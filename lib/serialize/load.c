@@ -98,8 +98,10 @@ static mdn_status read_model(const mdn_safetensors *file, json_t *description, m
     MDN_TRY(mdn_read_encoder(description, &encoder));
     MDN_TRY(mdn_model_create(encoder, model));
     MDN_TRY(read_members(file, json_object_get(description, "members"), *model));
-    json_int_t n_rows = json_integer_value(json_object_get(description, "calibration_rows"));
-    return read_calibration(file, (size_t)n_rows, *model);
+    const json_t *n_rows = json_object_get(description, "calibration_rows");
+    if (!json_is_integer(n_rows))
+        return mdn_fail(MDN_ERR_FORMAT, "its description lacks a count of \"calibration_rows\"");
+    return read_calibration(file, (size_t)json_integer_value(n_rows), *model);
 }
 
 static mdn_status load(const void *bytes, size_t size, mdn_model **out)
