@@ -141,6 +141,7 @@ TEST(whatever_is_left_out_gets_a_notice)
     assert_notice("x,y\n1,2\nThe end\n", "from line 3 on");
     assert_notice("1,2\n3,4\n", "no header");
     assert_notice("x,y\n1,2%\n", "without the %");
+    assert_notice("x,y\n1,\u00E9\n2,e\u0301\n", "accents in two ways");
     assert_notice("x,y\n1,a b\n2,A\u00A0b\n", "are two categories");
 }
 

@@ -105,7 +105,7 @@ TEST(gzip_that_unpacks_without_end_is_refused)
 {
     static char line[1 << 20], member[1 << 12];
     memset(line, ' ', sizeof line - 2);
-    memcpy(line, "# ", 2);
+    line[0] = '#';
     line[sizeof line - 2] = '\n';
     text_file("");
     append_gzip(line, 1);

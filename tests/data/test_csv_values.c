@@ -167,7 +167,7 @@ TEST(numbers_are_correctly_rounded)
     fputs("a,b,c\n", file);
     for (size_t i = 0; i < N_CELLS; i++) {
         write_numeral(&random, text);
-        fprintf(file, "%s%c", text, ",,\n"[i % 3]);
+        fprintf(file, i % 7 ? "%s%c" : "\"%s\"%c", text, ",,\n"[i % 3]);
     }
     fclose(file);
 

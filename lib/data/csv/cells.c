@@ -90,6 +90,8 @@ bool mdn_reader_try_cell(const mdn_reader *reader, size_t column, const mdn_cell
  */
 static void note_level(mdn_column_state *state, size_t code, size_t line, mdn_span text)
 {
+    if (state->first_word_line > 0 && mdn_is_letter(*text.first))
+        return;
     mdn_value value = mdn_value_of(text);
     if (mdn_is_typed(value.meaning) && mdn_length(value.unit) == 0) {
         state->n_typed_levels++;

@@ -14,7 +14,7 @@ typedef struct block {
     const mdn_record *records;
     size_t count;
     const char *at[MDN_BLOCK_ROWS]; /* Each row's next cell; past its end if it has none. */
-    bool *put_off;
+    mdn_row_status *status;
 } block;
 
 static mdn_cursor cursor_at(const block *rows, size_t row)
@@ -24,7 +24,7 @@ static mdn_cursor cursor_at(const block *rows, size_t row)
 
 static void put_row_off(block *rows, size_t row)
 {
-    rows->put_off[row] = true;
+    rows->status[row] = MDN_ROW_PUT_OFF;
     rows->at[row] = rows->records[row].text.end + 1;
 }
 
@@ -54,15 +54,31 @@ static void read_numbers(block *rows, size_t column, double *restrict values)
     const mdn_reader *reader = rows->reader;
     mdn_style style = reader->states[column].style;
     const char *decimal = &".,"[style == MDN_NO_STYLE ? 2 : style];
-    const char separator = reader->layout.dialect.separator;
-    const char mark = *decimal == separator ? '\0' : *decimal;
+    const char mark = *decimal == reader->layout.dialect.separator ? '\0' : *decimal;
 
-    uint64_t left =
-        mdn_read_short_numbers(rows->records, rows->at, rows->count, separator, mark, values);
+    uint64_t left = mdn_read_short_numbers(rows->records, rows->at, rows->count,
+                                           reader->layout.dialect, mark, values);
     for (; left; left &= left - 1)
         read_any_cell(rows, __builtin_ctzll(left), column, decimal, &values[__builtin_ctzll(left)]);
     for (size_t row = 0; reader->options->given.missing && row < rows->count; row++)
         values[row] = mdn_reader_unless_missing(reader, values[row]);
+}
+
+/* A new level is put off alone, since a column of ids would otherwise put off every row. */
+static void read_any_level(block *rows, size_t row, size_t column, double *value)
+{
+    mdn_cursor cursor = cursor_at(rows, row);
+    mdn_cell cell;
+    *value = NAN;
+    if (!mdn_next_cell(&cursor, &cell)) {
+        put_row_off(rows, row);
+        return;
+    }
+    if (!mdn_reader_try_cell(rows->reader, column, &cell, value)) {
+        *value = (double)(rows->at[row] - rows->records[row].text.end - 1);
+        rows->status[row] = MDN_ROW_HAS_NEW_LEVELS;
+    }
+    rows->at[row] = cursor.at;
 }
 
 /* A level is never missing and has no spaces around it, so a cell that equals one needs no more. */
@@ -79,7 +95,7 @@ static void read_levels(block *rows, size_t column, double *values)
             code = mdn_dictionary_find(levels, at, (size_t)(end - at));
         }
         if (code == MDN_NOT_FOUND) {
-            read_any_cell(rows, row, column, NULL, &values[row]);
+            read_any_level(rows, row, column, &values[row]);
         } else {
             values[row] = (double)(int64_t)code;
             rows->at[row] = end + 1;
@@ -136,13 +152,13 @@ static void read_block(block *rows, size_t first_row)
 }
 
 void mdn_reader_try_rows(const mdn_reader *reader, const mdn_record *records, size_t count,
-                         size_t first_row, bool *put_off)
+                         size_t first_row, mdn_row_status *status)
 {
     block rows = {.reader = reader};
     for (size_t done = 0; done < count; done += MDN_BLOCK_ROWS) {
         rows.records = records + done;
         rows.count = mdn_min(MDN_BLOCK_ROWS, count - done);
-        rows.put_off = put_off + done;
+        rows.status = status + done;
         read_block(&rows, first_row + done);
     }
 }

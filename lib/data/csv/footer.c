@@ -93,7 +93,7 @@ static bool ends_in_totals(const mdn_window *window, const mdn_layout *layout,
 mdn_status mdn_trim_footer(mdn_window *window, mdn_layout *layout, const mdn_options *options,
                            const char *name, mdn_strings *notices)
 {
-    mdn_outline last;
+    mdn_outline last = {0};
     size_t line = 0;
     bool detects = !options->given.skip_footer, has_rows;
     bool holds_whole_body = window->n_records == 0 || window->records[0].line <= layout->body_line;

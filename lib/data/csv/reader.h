@@ -82,12 +82,16 @@ mdn_status mdn_reader_parse(mdn_reader *reader, size_t count, mdn_team **team);
 /* Whether a line that starts with # is a comment rather than a row. */
 bool mdn_reader_is_comment(const mdn_reader *reader, const mdn_record *record);
 
-/*
- * certain.c: parses records into the rows from `first_row` on, and marks as `put_off` those that
- * would change the reader, or that may be no rows at all.
- */
+typedef enum mdn_row_status {
+    MDN_ROW_DONE,
+    MDN_ROW_HAS_NEW_LEVELS, /* Each has a negative value: where its cell starts, from the row's end
+                               + 1. */
+    MDN_ROW_PUT_OFF, /* It would change the reader in some other way, or may be no row at all. */
+} mdn_row_status;
+
+/* certain.c: parses records into the rows from `first_row` on. Each status starts as done. */
 void mdn_reader_try_rows(const mdn_reader *reader, const mdn_record *records, size_t count,
-                         size_t first_row, bool *put_off);
+                         size_t first_row, mdn_row_status *status);
 
 /* cells.c: `number`, or NaN if the option `missing` lists it. */
 double mdn_reader_unless_missing(const mdn_reader *reader, double number);

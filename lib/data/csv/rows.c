@@ -8,7 +8,7 @@ typedef struct job {
     mdn_reader *reader;
     mdn_record *records;
     size_t n_records, records_per_task;
-    bool *put_off;
+    mdn_row_status *status;
 } job;
 
 static void parse_task(void *context, size_t task, size_t thread)
@@ -22,7 +22,7 @@ static void parse_task(void *context, size_t task, size_t thread)
     size_t first = (task - 1) * work->records_per_task;
     mdn_reader_try_rows(work->reader, work->records + first,
                         mdn_min(work->records_per_task, work->n_records - first),
-                        work->reader->piece->n_rows + first, work->put_off + first);
+                        work->reader->piece->n_rows + first, work->status + first);
 }
 
 bool mdn_reader_is_comment(const mdn_reader *reader, const mdn_record *record)
@@ -94,13 +94,29 @@ static mdn_status learn_row(mdn_reader *reader, const mdn_record *record, bool *
     return check_width(reader, record->line, &outline);
 }
 
+static mdn_status learn_levels(mdn_reader *reader, const mdn_record *record)
+{
+    const mdn_dataset *piece = reader->piece;
+    for (size_t c = 0; c < piece->n_columns; c++) {
+        double *value = &piece->columns[c].values[piece->n_rows];
+        if (piece->columns[c].kind != MDN_CATEGORY || !(*value < 0))
+            continue;
+        mdn_cursor cursor = mdn_cursor_of(record, reader->layout.dialect);
+        cursor.at = cursor.end + 1 + (ptrdiff_t)*value;
+        mdn_cell cell;
+        mdn_next_cell(&cursor, &cell);
+        MDN_TRY(mdn_reader_learn_cell(reader, record, c, &cell, value));
+    }
+    return MDN_OK;
+}
+
 /* Takes the rows that were put off, and closes the gaps left by records that were no rows. */
 static mdn_status finish(const job *work)
 {
     mdn_dataset *piece = work->reader->piece;
     for (size_t row = 0, n_kept = 0; row < work->n_records; row++) {
         bool is_row = true;
-        if (work->put_off[row]) {
+        if (work->status[row] == MDN_ROW_PUT_OFF) {
             MDN_TRY(learn_row(work->reader, &work->records[row], &is_row));
         } else if (n_kept < row) {
             for (size_t c = 0; c < piece->n_columns; c++)
@@ -109,6 +125,8 @@ static mdn_status finish(const job *work)
         }
         if (!is_row)
             continue;
+        if (work->status[row] == MDN_ROW_HAS_NEW_LEVELS)
+            MDN_TRY(learn_levels(work->reader, &work->records[row]));
         if (n_kept < row)
             work->records[n_kept] = work->records[row];
         size_t line = work->records[n_kept++].line, last_line = work->reader->last_line;
@@ -126,14 +144,14 @@ mdn_status mdn_reader_parse(mdn_reader *reader, size_t count, mdn_team **team)
     size_t size = (size_t)(records[count - 1].text.end - records[0].text.first);
     size_t per_task = mdn_divide_up(count, mdn_divide_up(size, TASK_SIZE));
     size_t n_tasks = mdn_divide_up(count, per_task);
-    job work = {reader, records, count, per_task, mdn_alloc(count, sizeof *work.put_off)};
-    if (!work.put_off)
+    job work = {reader, records, count, per_task, mdn_alloc(count, sizeof *work.status)};
+    if (!work.status)
         return MDN_ERR_MEMORY;
     if (!*team && n_tasks >= 4)
         *team = mdn_team_start(mdn_min(mdn_thread_count(reader->options->threads), n_tasks / 2));
     mdn_team_run(*team, 1 + n_tasks, parse_task, &work);
     mdn_status status = finish(&work);
     reader->next_record += count;
-    free(work.put_off);
+    free(work.status);
     return status;
 }

@@ -95,7 +95,7 @@ static mdn_status try_candidates(mdn_scanner head, const mdn_options *options, c
 {
     double best = -INFINITY;
     for (size_t i = 0; i < MDN_COUNT(candidates); i++) {
-        mdn_layout tried;
+        mdn_layout tried = {0};
         head.dialect.separator = candidates[i].separator;
         MDN_TRY(lay_out(head, options, name, excerpt, &tried));
         if (excerpt->width == 1 && head.dialect.separator != MDN_NO_SEPARATOR)

@@ -10,7 +10,7 @@ typedef struct anatomy {
     const char *end;
     unsigned char n_digits; /* 0 if it cannot be one. */
     unsigned char n_decimals, n_after;
-    bool is_negative;
+    bool is_negative, is_quoted;
 } anatomy;
 
 /* A bit for each of the 32 bytes at `text` that equals `c`. */
@@ -45,17 +45,23 @@ static __m128i join_digits(__m128i digits)
     return _mm_madd_epi16(pairs, _mm_set1_epi32(1 << 16 | 100));
 }
 
-static anatomy dissect(const char *at, const char *line_end, char separator, char decimal)
+static inline anatomy dissect(const char *at, const char *line_end, mdn_dialect dialect,
+                              char decimal)
 {
     size_t room = at < line_end ? (size_t)(line_end - at) : 0;
-    unsigned length = __builtin_ctzll(find_bytes(at, separator) | 1ULL << (room < 32 ? room : 32));
+    unsigned length =
+        __builtin_ctzll(find_bytes(at, dialect.separator) | 1ULL << (room < 32 ? room : 32));
+    bool is_quoted = dialect.quotes && length >= 2 && *at == '"' && at[length - 1] == '"';
+    at += is_quoted;
+    length -= 2 * is_quoted;
+
     unsigned mark = __builtin_ctzll(find_bytes(at, decimal) | 1ULL << length);
     bool is_negative = *at == '-', has_mark = mark < length;
     unsigned n_digits = length - is_negative - has_mark, n_decimals = length - mark - has_mark;
     if (n_digits > MOST_DIGITS)
         return (anatomy){.end = at};
     return (anatomy){at + length, n_digits, n_decimals, has_mark ? n_decimals : n_digits,
-                     is_negative};
+                     is_negative, is_quoted};
 }
 
 /* The cell's digits as one integer. False if it has none, or anything else. */
@@ -98,7 +104,7 @@ static bool round_long_number(uint64_t digits, const anatomy *cell, double *valu
 
 /* Each step has its own loop: the processor overlaps short chains far better than one long one. */
 uint64_t mdn_read_short_numbers(const mdn_record *records, const char **at, size_t count,
-                                char separator, char decimal, double *values)
+                                mdn_dialect dialect, char decimal, double *values)
 {
     static const double signs[] = {1, -1};
     static const double tens[MOST_DIGITS + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,
@@ -106,8 +112,10 @@ uint64_t mdn_read_short_numbers(const mdn_record *records, const char **at, size
                                                  1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
     anatomy cells[MDN_BLOCK_ROWS];
     uint64_t digits[MDN_BLOCK_ROWS], left = 0, long_ones = 0;
+    /* Few columns are quoted, and the compiler makes the others a loop that does not look. */
+    dialect.quotes &= *at[0] == '"';
     for (size_t i = 0; i < count; i++)
-        cells[i] = dissect(at[i], records[i].text.end, separator, decimal);
+        cells[i] = dissect(at[i], records[i].text.end, dialect, decimal);
     for (size_t i = count; i-- > 0;)
         left = 2 * left + !gather_digits(&cells[i], &digits[i]);
 
@@ -123,7 +131,7 @@ uint64_t mdn_read_short_numbers(const mdn_record *records, const char **at, size
         left |= (uint64_t)!round_long_number(digits[i], &cells[i], &values[i]) << i;
     }
     for (size_t i = 0; i < count; i++)
-        at[i] = left >> i & 1 ? at[i] : cells[i].end + 1;
+        at[i] = left >> i & 1 ? at[i] : cells[i].end + cells[i].is_quoted + 1;
     return left;
 }
 
@@ -134,7 +142,7 @@ uint64_t mdn_read_short_numbers(const mdn_record *records, const char **at, size
 #include "base/number.h"
 
 uint64_t mdn_read_short_numbers(const mdn_record *records, const char **at, size_t count,
-                                char separator, char decimal, double *values)
+                                mdn_dialect dialect, char decimal, double *values)
 {
     uint64_t left = 0;
     for (size_t i = 0; i < count; i++) {
@@ -142,7 +150,7 @@ uint64_t mdn_read_short_numbers(const mdn_record *records, const char **at, size
         if (at[i] < line_end)
             end = mdn_parse_number(at[i], line_end, decimal, &values[i]);
         if (end > at[i] && end - at[i] < MDN_NUMBER_SIZE &&
-            (end == line_end || *end == separator) && !isnan(values[i]))
+            (end == line_end || *end == dialect.separator) && !isnan(values[i]))
             at[i] = end + 1;
         else
             left |= 1ULL << i;

@@ -2,6 +2,8 @@
 #include "base/memory.h"
 #include "data/csv/reader.h"
 
+enum { REVIEWED_LEVELS = 1000 };
+
 /* Many different numbers among a few different words, in a column that began with the words. */
 static mdn_status review_category(mdn_reader *reader, size_t column)
 {
@@ -25,7 +27,8 @@ static mdn_status find_twin_levels(mdn_reader *reader, size_t column)
     const mdn_strings *levels = &reader->states[column].levels.words;
     mdn_dictionary folded = {0};
     mdn_status status = MDN_OK;
-    for (size_t i = 0, code = 0; i < mdn_min(levels->count, 1000) && status == MDN_OK; i++) {
+    for (size_t i = 0, code = 0; i < mdn_min(levels->count, REVIEWED_LEVELS) && status == MDN_OK;
+         i++) {
         char *key = mdn_fold(levels->items[i]);
         status = key ? mdn_dictionary_add(&folded, key, strlen(key), &code) : MDN_ERR_MEMORY;
         free(key);
@@ -41,6 +44,23 @@ static mdn_status find_twin_levels(mdn_reader *reader, size_t column)
     }
     mdn_dictionary_clear(&folded);
     return status;
+}
+
+/* Some systems store an accent after its letter, and others as part of it. */
+static mdn_status find_mixed_accents(mdn_reader *reader, size_t column)
+{
+    const mdn_strings *levels = &reader->states[column].levels.words;
+    bool has_joined = false, has_apart = false;
+    for (size_t i = 0; i < mdn_min(levels->count, REVIEWED_LEVELS); i++) {
+        has_joined |= strpbrk(levels->items[i], "\xC3\xC4\xC5") != NULL;
+        has_apart |= strchr(levels->items[i], '\xCC') != NULL;
+    }
+    if (!has_joined || !has_apart)
+        return MDN_OK;
+    return mdn_strings_printf(&reader->piece->notices,
+                              "%s: column \"%s\" stores accents in two ways, so a word may count "
+                              "as two categories; convert the file to Unicode NFC",
+                              reader->name, reader->piece->columns[column].name);
 }
 
 /* Row names are no input, so they are never a reason to stop. */
@@ -96,6 +116,7 @@ mdn_status mdn_reader_review(mdn_reader *reader)
     for (size_t c = 0; c < data->n_columns; c++) {
         MDN_TRY(review_category(reader, c));
         MDN_TRY(find_twin_levels(reader, c));
+        MDN_TRY(find_mixed_accents(reader, c));
     }
     return excuse_row_names(reader->piece);
 }
