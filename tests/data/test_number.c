@@ -43,7 +43,7 @@ static int significant_digits(const char *text)
 
 static void check_shortest(double value)
 {
-    char text[MDN_NUMBER_SIZE], rival[64];
+    char text[MDN_NUMBER_SIZE], rival[512];
     mdn_format_number(value, text);
     check(strtod(text, NULL) == value, "%.17g became %s", value, text);
     int count = significant_digits(text);
