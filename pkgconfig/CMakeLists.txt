@@ -14,6 +14,10 @@ endif()
 # The dependencies are flags, not Requires.private, so that users of the shared library do not need
 # their development packages.
 list(JOIN MDN_DEPS_STATIC_LDFLAGS " " static_flags)
+find_library(MDN_QUADMATH libquadmath.a PATHS ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES})
+if(MDN_QUADMATH AND gfortran IN_LIST MDN_DEPS_STATIC_LIBRARIES)
+  string(APPEND static_flags " -lquadmath") # libgfortran.a needs it, and openblas.pc omits it.
+endif()
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_PREFIX BASE_DIRECTORY ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
            OUTPUT_VARIABLE pc_to_prefix)
 file(RELATIVE_PATH prefix_to_lib ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_LIBDIR})
