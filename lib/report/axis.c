@@ -105,7 +105,7 @@ static size_t drop_dominant_ties(double *sorted, size_t count)
     return count - n_ties + 1;
 }
 
-/* Nonzero where sizes span decades: the 95th percentile is over 8 times the median. */
+/* Nonzero where sizes span decades: the 95th percentile is over 6 times the median. */
 static double choose_knee(const double *sorted, size_t count)
 {
     size_t first = 0;
@@ -113,9 +113,10 @@ static double choose_knee(const double *sorted, size_t count)
         first++;
     const double *positive = sorted + first;
     size_t n = count - first;
-    if (n < 20 || sorted[count / 4] < 0 || positive[n * 19 / 20 - 1] <= 8 * positive[n / 2])
+    if (n < 20 || sorted[count / 4] < 0 || positive[n * 19 / 20 - 1] <= 6 * positive[n / 2])
         return 0;
-    return pow(10, floor(log10(fmax(positive[n / 20], 1e-6 * positive[n / 2]))));
+    double small = fmax(positive[n / 20], 1e-6 * positive[n / 2]);
+    return pow(10, floor(log10(small)) - (first == 0 ? 2 : 0)); /* Far below, if 0 is not needed. */
 }
 
 static double least_gap(const double *sorted, size_t count)

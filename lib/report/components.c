@@ -18,13 +18,13 @@ static void write_heading(mdn_text *page, const mdn_study *study, size_t n_liste
 {
     mdn_text_add(page, "<thead>");
     if (n_listed_targets > 1) {
-        mdn_text_add(page, "<tr><td colspan=\"2\"></td>");
+        mdn_text_add(page, "<tr><td colspan=\"3\"></td>");
         for (size_t t = 0; t < n_listed_targets; t++)
             mdn_text_add(page, "<th colspan=\"2\">%s</th>",
                          mdn_label_cut(study->targets[t].axis.name, 20).text);
         mdn_text_add(page, "</tr>");
     }
-    mdn_text_add(page, "<tr><th>No.</th><th>Weight</th>");
+    mdn_text_add(page, "<tr><th>No.</th><th>Weight</th><td></td>");
     for (size_t t = 0; t < n_listed_targets; t++)
         mdn_text_add(page, "<th>Mean</th><th>SD</th>");
     mdn_text_add(page, "</tr></thead>");

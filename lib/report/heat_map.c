@@ -7,6 +7,7 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "data/statistics.h"
 #include "mdn/distribution.h"
 #include "report/order.h"
 #include "report/sections.h"
@@ -27,8 +28,21 @@ typedef struct heat_map {
     size_t n_ranked;
     mdn_ranked ranked[MDN_SAMPLE_ROWS]; /* The table's sample, by position along x. */
     double positions[MDN_SAMPLE_ROWS];
-    double cells[N_STRIPS][N_CELLS];
+    double masses[N_STRIPS][N_CELLS], cells[N_STRIPS][N_CELLS];
+    double blur[N_STRIPS]; /* In cells. */
 } heat_map;
+
+/* Drops the outermost rows of either end, where a picture would show little but extrapolation. */
+static void trim_ends(heat_map *map, const double *values, size_t n_rows)
+{
+    size_t count = mdn_rank(values, n_rows, map->ranked), trim = count / 250;
+    double low = fmax(map->ranked[trim].value, map->x.low);
+    double high = fmin(map->ranked[count - 1 - trim].value, map->x.high);
+    if (low < high) {
+        map->x.low = low;
+        map->x.high = high;
+    }
+}
 
 static void lay_out_strips(heat_map *map)
 {
@@ -103,6 +117,60 @@ static mdn_status mean_cdf(mdn_distribution *d, double at, double *mean)
     return MDN_OK;
 }
 
+/*
+ * Where the rows of a strip differ far more than each is uncertain, their average is a rough
+ * histogram. It gets Silverman's bandwidth for their medians, less the width that they have
+ * already.
+ */
+static mdn_status choose_blur(const heat_map *map, mdn_distribution *d, double *blur)
+{
+    size_t n = mdn_distribution_n_rows(d), n_answered = 0;
+    double q[MDN_BATCH_ROWS][3], medians[MDN_BATCH_ROWS], widths[MDN_BATCH_ROWS];
+    MDN_TRY(mdn_distribution_quantiles(d, (double[]){0.1, 0.5, 0.9}, 3, q[0], 3 * n));
+    for (size_t i = 0; i < n; i++) {
+        medians[n_answered] = mdn_axis_position(&map->y, q[i][1]);
+        widths[n_answered] =
+            mdn_axis_position(&map->y, q[i][2]) - mdn_axis_position(&map->y, q[i][0]);
+        n_answered += isfinite(widths[n_answered]);
+    }
+    if (n_answered == 0)
+        return MDN_OK;
+    const double iqr_in_sds = 1.35, middle_80_in_sds = 2.56;
+    double iqr = mdn_quantile_in_place(medians, n_answered, 0.75) -
+                 mdn_quantile_in_place(medians, n_answered, 0.25);
+    double wanted = 0.9 * iqr / iqr_in_sds * pow(n_answered, -0.2);
+    double present = mdn_quantile_in_place(widths, n_answered, 0.5) / middle_80_in_sds;
+    *blur = N_CELLS * sqrt(fmax(wanted * wanted - present * present, 0));
+    return MDN_OK;
+}
+
+static double kernel(double distance, double sd)
+{
+    return distance == 0 ? 1 : exp(-0.5 * (distance / sd) * (distance / sd));
+}
+
+/* A Gaussian blur, across the strips and then along this one. */
+static void blur_strip(heat_map *map, size_t strip)
+{
+    double blur = map->blur[strip], across[N_CELLS] = {0}, weights[N_CELLS], total = 0;
+    for (size_t s = 0; s < map->n_strips; s++) {
+        double weight = kernel((double)s - strip, map->is_discrete ? 0 : blur / 2);
+        if (isnan(map->masses[s][0]))
+            continue;
+        total += weight;
+        for (size_t i = 0; i < N_CELLS; i++)
+            across[i] += weight * map->masses[s][i];
+    }
+    double sum = 0;
+    for (size_t i = 0; i < N_CELLS; i++) {
+        weights[i] = kernel(i, blur);
+        sum += (i ? 2 : 1) * weights[i];
+    }
+    for (size_t i = 0; i < N_CELLS; i++)
+        for (size_t j = 0; j < N_CELLS; j++)
+            map->cells[strip][i] += weights[i > j ? i - j : j - i] * across[j] / (total * sum);
+}
+
 /* Replaces each cell's mass with minus the mass of the cells that are denser. */
 static void rank_cells(double *cells)
 {
@@ -117,7 +185,7 @@ static void rank_cells(double *cells)
 static mdn_status fill_strip(heat_map *map, size_t strip)
 {
     mdn_study *study = map->study;
-    double *cells = map->cells[strip], below, above;
+    double *cells = map->masses[strip], below, above;
     choose_rows(map, strip);
     if (map->batch.data.n_rows == 0) {
         for (size_t i = 0; i < N_CELLS; i++)
@@ -133,8 +201,7 @@ static mdn_status fill_strip(heat_map *map, size_t strip)
         cells[i] = above - below;
         below = above;
     }
-    rank_cells(cells);
-    return MDN_OK;
+    return choose_blur(map, d, &map->blur[strip]);
 }
 
 static void draw_bands(mdn_plot *plot, const mdn_grid *grid)
@@ -168,12 +235,18 @@ static mdn_status fill(heat_map *map)
     const mdn_dataset *table = &map->study->table.sample.data;
     MDN_TRY(mdn_sample_init(&map->batch, table, MDN_BATCH_ROWS));
     lay_out_strips(map);
+    if (!map->is_discrete)
+        trim_ends(map, table->columns[map->column].values, table->n_rows);
     mdn_axis_pad(&map->y, 0.08);
     for (size_t i = 0; i < table->n_rows; i++)
         map->positions[i] = mdn_axis_position(&map->x, table->columns[map->column].values[i]);
     map->n_ranked = mdn_rank(map->positions, table->n_rows, map->ranked);
     for (size_t strip = 0; strip < map->n_strips; strip++)
         MDN_TRY(fill_strip(map, strip));
+    for (size_t strip = 0; strip < map->n_strips; strip++) {
+        blur_strip(map, strip);
+        rank_cells(map->cells[strip]);
+    }
     return MDN_OK;
 }
 

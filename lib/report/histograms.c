@@ -133,10 +133,10 @@ void mdn_write_sampled_histogram(mdn_text *page, const mdn_study *study, size_t 
     const mdn_observed *scored = &study->scored;
     size_t n_draws = study->n_draws, n_answered = 0;
     for (size_t i = 0; i < scored->n_rows; i++)
-        n_answered += !isnan(study->log_probs[i]);
+        n_answered += !isnan(study->log_tails[i]);
     histogram observed = empty_histogram(study, target, scored->n_rows), drawn = observed;
     for (size_t i = 0; i < scored->n_rows; i++) {
-        if (isnan(study->log_probs[i]))
+        if (isnan(study->log_tails[i]))
             continue;
         const double *draws = study->targets[target].draws + i * n_draws;
         add_row(&observed, scored->targets[target]->values[i],

@@ -7,7 +7,7 @@
 #include "report/plot.h"
 
 /* Dots of one path do not darken each other, so a crowd is dealt into several. */
-enum { DOT_LAYERS = 12 };
+enum { DOT_LAYERS = 12, FEW_DOTS = 350 };
 
 int mdn_plot_coordinate(double position)
 {
@@ -41,7 +41,7 @@ size_t mdn_plot_dots(mdn_plot *plot, const char *style, const double *x, const d
 {
     size_t n_beyond = 0;
     for (size_t layer = 0; layer < mdn_min(n, DOT_LAYERS); layer++) {
-        begin_path(plot, style);
+        begin_path(plot, mdn_label_printf("%s%s", style, n < FEW_DOTS ? " few" : "").text);
         for (size_t i = layer; i < n; i += DOT_LAYERS) {
             double across = mdn_axis_position(plot->x, x[i]) + jitter(plot->x, i);
             double up = mdn_axis_position(plot->y, y[i]);

@@ -6,49 +6,65 @@
 
 #include "base/memory.h"
 
-/* Characters of a tick's size across the narrowest plot, and in a slanted level. */
-enum { NARROW_CHARACTERS = 40, LEVEL_CHARACTERS = 14 };
+/* Characters across the narrowest card, one in which every tick shows, and in a slanted level. */
+enum { NARROW_CHARACTERS = 34, WIDE_CHARACTERS = 60, LEVEL_CHARACTERS = 14 };
+
+typedef struct ticks {
+    mdn_tick items[MDN_MAX_TICKS];
+    size_t count, widest;
+} ticks;
+
+static ticks ticks_of(const mdn_axis *axis, size_t n_characters)
+{
+    ticks t = {0};
+    t.count = mdn_axis_ticks(axis, n_characters, t.items);
+    for (size_t i = 0; i < t.count; i++)
+        t.widest = mdn_max(t.widest, strlen(t.items[i].text));
+    return t;
+}
 
 static const char *level_of(const mdn_axis *axis, size_t slot)
 {
     return axis->levels->items[(size_t)axis->slots[slot]];
 }
 
-static bool levels_need_slant(const mdn_axis *axis)
+static bool levels_need_slant(const mdn_axis *axis, double narrow)
 {
     for (size_t i = 0; i < axis->n_slots; i++)
-        if ((strlen(level_of(axis, i)) + 1) * axis->n_slots > NARROW_CHARACTERS)
+        if ((strlen(level_of(axis, i)) + 0.5) * axis->n_slots > narrow)
             return true;
     return false;
 }
 
-static void write_x_ticks(mdn_text *page, const mdn_axis *axis, const mdn_tick *ticks,
-                          size_t n_ticks)
+/* A card with room for only `narrow` characters hides the labels of class "spare". */
+static void write_x_ticks(mdn_text *page, const mdn_axis *axis, const ticks *t, double narrow)
 {
+    double gap = t->count > 1 ? t->items[1].position - t->items[0].position : 1;
+    size_t stride = (size_t)ceil((t->widest + 0.5) / (gap * narrow));
     mdn_text_add(page, "<g class=\"x\">");
-    for (size_t i = 0; i < n_ticks; i++) {
-        double at = 100 * ticks[i].position;
+    for (size_t i = 0; i < t->count; i++) {
+        double at = 100 * t->items[i].position;
         if (axis->kind == MDN_CATEGORY)
             mdn_text_add(page, "<svg x=\"%.1f%%\" y=\"100%%\"><text dy=\"16\">%s</text></svg>", at,
                          mdn_label_cut(level_of(axis, i), LEVEL_CHARACTERS).text);
         else
             mdn_text_add(page,
                          "<line x1=\"%.1f%%\" x2=\"%.1f%%\" y2=\"100%%\"/>"
-                         "<text x=\"%.1f%%\" y=\"100%%\" dy=\"16\">%s</text>",
-                         at, at, at, ticks[i].text);
+                         "<text%s x=\"%.1f%%\" y=\"100%%\" dy=\"16\">%s</text>",
+                         at, at, i % stride ? " class=\"spare\"" : "", at, t->items[i].text);
     }
     mdn_text_add(page, "</g>");
 }
 
-static void write_y_ticks(mdn_text *page, const mdn_tick *ticks, size_t n_ticks)
+static void write_y_ticks(mdn_text *page, const ticks *t)
 {
     mdn_text_add(page, "<g class=\"y\">");
-    for (size_t i = 0; i < n_ticks; i++) {
-        double at = 100 * (1 - ticks[i].position);
+    for (size_t i = 0; i < t->count; i++) {
+        double at = 100 * (1 - t->items[i].position);
         mdn_text_add(page,
                      "<line y1=\"%.1f%%\" y2=\"%.1f%%\" x2=\"100%%\"/>"
                      "<text x=\"-6\" y=\"%.1f%%\" dy=\"4\">%s</text>",
-                     at, at, at, ticks[i].text);
+                     at, at, at, t->items[i].text);
     }
     mdn_text_add(page, "</g>");
 }
@@ -59,38 +75,20 @@ static void write_name(mdn_text *page, const char *side, const mdn_axis *axis)
                  axis->knee > 0 ? " (log scale)" : "");
 }
 
-/* The characters that the ticks of the y axis need on the left. */
-static size_t left_margin(const mdn_tick *ticks, size_t n_ticks)
-{
-    size_t widest = 0;
-    for (size_t i = 0; i < n_ticks; i++)
-        widest = mdn_max(widest, strlen(ticks[i].text));
-    return widest;
-}
-
-/* The characters by which a tick of the x axis may pass its right end. */
-static double right_margin(const mdn_tick *ticks, size_t n_ticks)
-{
-    double most = 1;
-    for (size_t i = 0; i < n_ticks; i++)
-        most =
-            fmax(most, strlen(ticks[i].text) / 2.0 - (1 - ticks[i].position) * NARROW_CHARACTERS);
-    return most;
-}
-
 mdn_plot mdn_plot_begin(mdn_text *page, const char *title, const mdn_axis *x, const mdn_axis *y)
 {
-    mdn_tick x_ticks[MDN_MAX_TICKS], y_ticks[MDN_MAX_TICKS];
-    size_t n_x = mdn_axis_ticks(x, NARROW_CHARACTERS, x_ticks), n_y = mdn_axis_ticks(y, 0, y_ticks);
+    /* The margins, in characters, hold the ticks of y and half of the last tick of x. */
+    ticks up = ticks_of(y, 0), across = ticks_of(x, WIDE_CHARACTERS - up.widest);
+    size_t left = up.widest, right = mdn_max(across.widest / 2, 3) - 2;
+    double narrow = fmax((double)NARROW_CHARACTERS - left - right, 8);
     mdn_text_add(page,
-                 "<figure><h4>%s</h4><div class=\"plot%s\" style=\"--left:%zuch;--right:%.0fch\">",
-                 title, levels_need_slant(x) ? " slanted" : "", left_margin(y_ticks, n_y),
-                 right_margin(x_ticks, n_x));
+                 "<figure><h4>%s</h4><div class=\"plot%s\" style=\"--left:%zuch;--right:%zuch\">",
+                 title, levels_need_slant(x, narrow) ? " slanted" : "", left, right);
     write_name(page, "y-name", y);
     write_name(page, "x-name", x);
     mdn_text_add(page, "<svg role=\"img\" aria-label=\"%s\">", title);
-    write_x_ticks(page, x, x_ticks, n_x);
-    write_y_ticks(page, y_ticks, n_y);
+    write_x_ticks(page, x, &across, narrow);
+    write_y_ticks(page, &up);
     mdn_text_add(page, "\n<svg class=\"marks\" viewBox=\"0 0 %d %d\" preserveAspectRatio=\"none\">",
                  MDN_PLOT_SIZE, MDN_PLOT_SIZE);
     return (mdn_plot){.page = page, .x = x, .y = y};

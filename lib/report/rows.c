@@ -19,7 +19,7 @@ static mdn_status find_two_peaks(mdn_study *study, size_t *row)
 {
     size_t n = mdn_min(study->scored.n_rows, MDN_BATCH_ROWS), counts[MDN_BATCH_ROWS];
     double modes[MDN_BATCH_ROWS][2], peaks[MDN_BATCH_ROWS][2];
-    double middles[MDN_BATCH_ROWS], log_dips[MDN_BATCH_ROWS], best = 0.05;
+    double middles[MDN_BATCH_ROWS], log_dips[MDN_BATCH_ROWS], atoms[MDN_BATCH_ROWS][2], best = 0.1;
     mdn_distribution *d;
     MDN_TRY(mdn_study_predict(study, 0, n));
     MDN_TRY(mdn_study_marginal(study, 0, &d));
@@ -27,10 +27,11 @@ static mdn_status find_two_peaks(mdn_study *study, size_t *row)
     for (size_t i = 0; i < n; i++)
         middles[i] = counts[i] < 2 ? 0 : (modes[i][0] + modes[i][1]) / 2;
     MDN_TRY(mdn_distribution_log_prob(d, middles, n, log_dips, n));
+    MDN_TRY(mdn_distribution_atoms(d, atoms[0], 2 * n));
     *row = NO_ROW;
     for (size_t i = 0; i < n; i++) {
         double prominence = (peaks[i][1] - exp(log_dips[i])) / peaks[i][0];
-        if (counts[i] >= 2 && prominence > best) {
+        if (counts[i] >= 2 && atoms[i][0] + atoms[i][1] < 0.1 && prominence > best) {
             best = prominence;
             *row = i;
         }
@@ -51,12 +52,12 @@ static mdn_status choose(mdn_study *study, choice *choices)
     mdn_ranked *ranked = mdn_alloc(n, sizeof *ranked);
     if (!ranked)
         return MDN_ERR_MEMORY;
-    choices[0] = (choice){"A typical row", row_at(study->log_probs, n, 0.5, ranked)};
+    choices[0] = (choice){"A typical row", row_at(study->log_tails, n, 0.5, ranked)};
     choices[1] = (choice){"A row with two peaks", NO_ROW};
     choices[2] =
         (choice){"A row with a high prediction", row_at(study->targets[0].means, n, 0.95, ranked)};
     choices[3] =
-        (choice){"A row that surprised the model", row_at(study->log_probs, n, 0.01, ranked)};
+        (choice){"A row that surprised the model", row_at(study->log_tails, n, 0.01, ranked)};
     free(ranked);
     return find_two_peaks(study, &choices[1].row);
 }

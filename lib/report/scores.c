@@ -15,7 +15,7 @@ static const score headline[] = {
     {"crps", "CRPS", "error of the distribution", false},
     {"rmse", "RMSE", "error of the mean", false},
     {"mae", "MAE", "error of the mean", false},
-    {"coverage_90", "90% coverage", "truths in the 90% interval", true},
+    {"coverage_90", "Coverage", "of the 90% interval", true},
 };
 
 static const score by_target[] = {

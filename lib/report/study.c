@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "data/names.h"
-#include "mdn/distribution.h"
+#include "mixture/distribution.h"
 
 enum { TOTAL_DRAWS = 100000, MAX_DRAWS = 200, PAGE_DOTS = 9000 };
 
@@ -108,7 +108,22 @@ static void keep_column(const double *values, size_t count, size_t n_targets, do
         column[i] = values[i * n_targets];
 }
 
-/* `scratch` holds a batch's draws. */
+/* The least tail of any target. A censored value says nothing about the side that it leaves. */
+static void keep_log_tails(mdn_study *study, size_t first, size_t n, const double *y, double *tails)
+{
+    size_t n_targets = mdn_model_n_targets(study->model);
+    double *least = study->log_tails + first;
+    for (size_t i = 0; i < n; i++)
+        least[i] = NAN;
+    for (int side = -1; side <= 1; side += 2) {
+        mdn_distribution_log_tail(study->answer, y, side, tails);
+        for (size_t i = 0; i < n * n_targets; i++)
+            if (mdn_outcomes_censoring(&study->scored.outcomes, first + i / n_targets) != -side)
+                least[i / n_targets] = fmin(least[i / n_targets], tails[i]);
+    }
+}
+
+/* `scratch` holds a batch's draws, of which each row has at least two. */
 static mdn_status answer_batch(mdn_study *study, size_t first, size_t n, double *scratch)
 {
     size_t n_targets = mdn_model_n_targets(study->model), n_draws = study->n_draws;
@@ -116,7 +131,7 @@ static mdn_status answer_batch(mdn_study *study, size_t first, size_t n, double 
     mdn_distribution *answer = study->answer;
     MDN_TRY(mdn_study_predict(study, first, n));
     MDN_TRY(mdn_model_targets(study->model, &study->batch.data, scratch, count));
-    MDN_TRY(mdn_distribution_log_prob(answer, scratch, count, study->log_probs + first, n));
+    keep_log_tails(study, first, n, scratch, scratch + count);
     MDN_TRY(mdn_distribution_mean(answer, scratch, count));
     for (size_t t = 0; t < study->n_plotted; t++)
         keep_column(scratch + t, n, n_targets, study->targets[t].means + first);
@@ -131,8 +146,8 @@ static mdn_status answer_scored_rows(mdn_study *study)
 {
     size_t n_rows = study->scored.n_rows;
     study->n_draws = mdn_min(TOTAL_DRAWS / n_rows, MAX_DRAWS);
-    study->log_probs = mdn_alloc(n_rows, sizeof(double));
-    if (!study->log_probs)
+    study->log_tails = mdn_alloc(n_rows, sizeof(double));
+    if (!study->log_tails)
         return MDN_ERR_MEMORY;
     for (mdn_target *target = study->targets; target < study->targets + study->n_plotted;
          target++) {
@@ -182,7 +197,7 @@ void mdn_study_clear(mdn_study *study)
         free(study->targets[t].means);
         free(study->targets[t].draws);
     }
-    free(study->log_probs);
+    free(study->log_tails);
     mdn_sample_clear(&study->batch);
     mdn_distribution_free(study->answer);
     mdn_distribution_free(study->single);

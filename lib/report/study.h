@@ -46,7 +46,7 @@ typedef struct mdn_study {
 
     size_t n_plotted, n_draws;
     mdn_target targets[MDN_MAX_PLOTTED];
-    double *log_probs; /* Of the scored sample; NaN where a row has no answer. */
+    double *log_tails; /* For each scored row, log P of an outcome as far out; NaN if no answer. */
 
     mdn_sample batch;         /* Of the scored sample. */
     mdn_distribution *answer; /* For MDN_BATCH_ROWS rows. */

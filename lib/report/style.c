@@ -36,9 +36,9 @@ static const char layout[] =
     "table{width:100%;border-collapse:collapse;font-size:13px;font-variant-numeric:tabular-nums}\n"
     "th,td{padding:5px 0 5px 14px;text-align:right;white-space:nowrap}\n"
     "thead th{color:var(--grey);font-weight:400}tbody tr{border-top:1px solid var(--rule)}\n"
-    "th:first-child{padding-left:0}th:first-child,.words{text-align:left}\n"
-    ".weight{background:linear-gradient(270deg,#4a90e255 var(--share),#0000 0) center/100% 64% "
-    "no-repeat}\n"
+    "tr>:first-child{padding-left:0}th:first-child,.words{text-align:left}\n"
+    ".weight{width:20%;background:linear-gradient(90deg,#4a90e2 var(--share),#8882 0) "
+    "right/calc(100% - 10px) 6px no-repeat}\n"
     "tbody th{font-weight:600;white-space:normal;min-width:11em}\n";
 
 static const char plots[] =
@@ -53,12 +53,14 @@ static const char plots[] =
     "text{fill:var(--grey)}.x text{text-anchor:middle}.y text{text-anchor:end}\n"
     ".slanted .x text{text-anchor:end;transform:rotate(-45deg) translate(-6px,-7px)}\n"
     ".slanted .x-name{padding-top:74px}\n"
+    "figure{container-type:inline-size}@container(width<480px){.spare{display:none}}\n"
     "line{stroke:var(--rule)}line.base{stroke:var(--grey)}\n"
     "path{fill:none;stroke:currentColor;stroke-width:1.8;stroke-linejoin:round;"
     "vector-effect:non-scaling-stroke}\n"
     "path.thin{stroke-width:1;opacity:.75}path.dashed{stroke-width:1.3;stroke-dasharray:5 4}\n"
     "path.dots,path.spot{stroke-linecap:round}path.dots{stroke-width:3.6;opacity:.45}\n"
-    "path.fine{stroke-width:2.4}path.spot{stroke-width:9}path.small{stroke-width:6}\n"
+    "path.dots.few{stroke-width:5.5;opacity:.65}\n"
+    "path.dots.fine{stroke-width:3;opacity:.8}path.spot{stroke-width:9}path.small{stroke-width:6}\n"
     "path.bars{fill:currentColor;fill-opacity:.5;stroke:var(--card);stroke-width:.7}\n"
     "path.area{fill:currentColor;fill-opacity:.16;stroke:none}\n"
     "path.band,path.contour{fill:currentColor;fill-rule:evenodd;fill-opacity:.17}\n"

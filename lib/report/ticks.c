@@ -9,7 +9,7 @@
 #include "report/label.h"
 
 enum { MINUTE = 60, HOUR = 3600, DAY = 86400, MONTH = 2629746, YEAR = 12 * MONTH };
-enum { MOST_WANTED = 8, N_RUNGS = 40 };
+enum { MOST_ACROSS = 8, MOST_UP = 7, N_RUNGS = 40 };
 
 typedef struct tick_list {
     const mdn_axis *axis;
@@ -69,7 +69,7 @@ static void linear_ticks(tick_list *list, int rung)
 /* Zero, and every (rung + 1)th power of ten on either side of the knee's flat stretch. */
 static void decade_ticks(tick_list *list, int rung)
 {
-    for (int i = -MDN_MAX_TICKS; i <= MDN_MAX_TICKS; i++) {
+    for (int i = -2 * MDN_MAX_TICKS; i <= 2 * MDN_MAX_TICKS; i++) {
         double size = list->axis->knee * pow(10, abs(i) * (rung + 1));
         if (i == 0)
             add(list, 0, "0");
@@ -128,7 +128,7 @@ static bool is_crowded(const tick_list *list, size_t n_characters)
     if (list->count < 2)
         return false;
     double gap = list->ticks[1].position - list->ticks[0].position;
-    return list->count > MOST_WANTED ||
+    return list->count > (n_characters > 0 ? MOST_ACROSS : MOST_UP) ||
            (n_characters > 0 && gap * n_characters < list->widest + 1.5);
 }
 

@@ -109,7 +109,9 @@ static inline char *page_of(const mdn_model *model, const mdn_dataset *data,
         assert_lacks(page, banned[i]);
     assert_int_equal(count_of(page, "<svg"), count_of(page, "</svg>"));
     assert_int_equal(count_of(page, "<div"), count_of(page, "</div>"));
-    assert_int_equal(count_of(page, "<"), count_of(page, ">") - count_of(page, ".plot>svg"));
+    const char *body = strstr(page, "<body>");
+    check(body, "the page has no body");
+    assert_int_equal(count_of(body, "<"), count_of(body, ">"));
     return page;
 }
 

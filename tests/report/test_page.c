@@ -84,8 +84,7 @@ TEST(the_telling_input_need_not_be_correlated)
     const row_value shapes[] = {bowl_at, fan_at};
     for (size_t i = 0; i < 2; i++) {
         char *page = fitted_page(table_of(800, shapes[i]), "epochs=1");
-        const char *name = strstr(strstr(page, "most telling input"), "\"x-name\">");
-        assert_memory_equal(name, "\"x-name\">x<", 11);
+        assert_holds(strstr(page, "most telling input"), "\"x-name\">x<");
         mdn_report_free(page);
     }
 }
