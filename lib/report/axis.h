@@ -34,7 +34,7 @@ mdn_axis mdn_axis_between(const char *name, double low, double high);
 /* Moves both ends out by a share of the length. */
 void mdn_axis_pad(mdn_axis *axis, double share);
 
-/* Stretches a linear axis to `value`, unless that would squeeze the rest into under a quarter. */
+/* Stretches an axis to `value`, unless that would squeeze the rest into under a quarter. */
 void mdn_axis_reach(mdn_axis *axis, double value);
 
 /*

@@ -32,10 +32,10 @@ static void write_heading(mdn_text *page, const mdn_study *study, size_t n_liste
 
 static void write_weight(mdn_text *page, const char *name, double weight)
 {
-    mdn_text_add(
-        page,
-        "<tr><td class=\"words\">%s</td><td class=\"weight\" style=\"--share:%.0f%%\">%s</td>",
-        name, 100 * weight, mdn_label_percent(weight).text);
+    mdn_text_add(page,
+                 "<tr><td class=\"words\">%s</td><td>%s</td><td class=\"weight\" "
+                 "style=\"--share:%.0f%%\"></td>",
+                 name, mdn_label_percent(weight).text, 100 * weight);
 }
 
 static void write_table(mdn_text *page, const mdn_study *study, const components *c)

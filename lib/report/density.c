@@ -53,8 +53,7 @@ static mdn_status ask(const mdn_encoder *encoder, mdn_distribution *d, density *
 {
     MDN_TRY(mdn_distribution_mean(d, &c->mean, 1));
     MDN_TRY(mdn_distribution_modes(d, MAX_MODES, c->modes, c->peaks, &c->n_modes, MAX_MODES));
-    if (isfinite(encoder->lower) || isfinite(encoder->upper))
-        MDN_TRY(mdn_distribution_atoms(d, c->atoms, 2));
+    MDN_TRY(mdn_distribution_atoms(d, c->atoms, 2));
     MDN_TRY(choose_points(encoder, d, c));
     return mdn_distribution_density_grid(d, c->points, c->n_points, c->values, c->n_points);
 }

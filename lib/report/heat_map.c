@@ -13,6 +13,7 @@
 #include "report/sections.h"
 
 enum { N_STRIPS = 72, N_CELLS = 96, MIN_ROWS = 8, FEW_STEPS = 31 };
+enum { MAX_BYTES = 40000, MAX_BLUR = 8, N_DOTS = 300 };
 
 /* Each band is the smallest set of a strip's cells that holds this much. */
 static const double band_masses[] = {0.99, 0.95, 0.85, 0.7, 0.5, 0.25};
@@ -150,9 +151,9 @@ static double kernel(double distance, double sd)
 }
 
 /* A Gaussian blur, across the strips and then along this one. */
-static void blur_strip(heat_map *map, size_t strip)
+static void blur_strip(heat_map *map, size_t strip, double least)
 {
-    double blur = map->blur[strip], across[N_CELLS] = {0}, weights[N_CELLS], total = 0;
+    double blur = fmax(map->blur[strip], least), across[N_CELLS] = {0}, weights[N_CELLS], total = 0;
     for (size_t s = 0; s < map->n_strips; s++) {
         double weight = kernel((double)s - strip, map->is_discrete ? 0 : blur / 2);
         if (isnan(map->masses[s][0]))
@@ -166,9 +167,12 @@ static void blur_strip(heat_map *map, size_t strip)
         weights[i] = kernel(i, blur);
         sum += (i ? 2 : 1) * weights[i];
     }
-    for (size_t i = 0; i < N_CELLS; i++)
+    for (size_t i = 0; i < N_CELLS; i++) {
+        double mass = 0;
         for (size_t j = 0; j < N_CELLS; j++)
-            map->cells[strip][i] += weights[i > j ? i - j : j - i] * across[j] / (total * sum);
+            mass += weights[i > j ? i - j : j - i] * across[j];
+        map->cells[strip][i] = isnan(map->masses[strip][i]) ? NAN : mass / (total * sum);
+    }
 }
 
 /* Replaces each cell's mass with minus the mass of the cells that are denser. */
@@ -222,12 +226,30 @@ static void draw(mdn_text *page, const heat_map *map)
     for (size_t i = 0; i < map->n_strips && map->is_discrete; i++)
         draw_bands(&plot, &(mdn_grid){map->cells[i], 1, N_CELLS, (i + 0.08) / n, (i + 0.92) / n});
     mdn_plot_dots(&plot, "dots fine orange", table->sample.data.columns[map->column].values,
-                  table->targets[map->target]->values, mdn_min(table->n_rows, 400));
+                  table->targets[map->target]->values, mdn_min(table->n_rows, N_DOTS));
     mdn_plot_key(&plot, "band blue", "predicted: the densest 99% to 25%");
     mdn_plot_key(&plot, "dots orange", "rows of the table");
     if (mdn_model_n_inputs(map->study->model) > 1)
-        mdn_text_add(&plot.caption, "The other inputs vary as they do in the rows nearby.");
+        mdn_text_add(&plot.caption,
+                     "A smoothed average over the other inputs, as they occur in the rows nearby.");
     mdn_plot_end(&plot);
+}
+
+/* A map so intricate that it would bloat the page is blurred until it is not. */
+static void draw_within_budget(mdn_text *page, heat_map *map)
+{
+    mdn_text figure = {0};
+    for (int least_blur = 0; least_blur <= MAX_BLUR; least_blur++) {
+        for (size_t strip = 0; strip < map->n_strips; strip++) {
+            blur_strip(map, strip, least_blur);
+            rank_cells(map->cells[strip]);
+        }
+        figure.length = 0;
+        draw(&figure, map);
+        if (figure.length <= MAX_BYTES)
+            break;
+    }
+    mdn_text_take(page, &figure);
 }
 
 static mdn_status fill(heat_map *map)
@@ -243,10 +265,7 @@ static mdn_status fill(heat_map *map)
     map->n_ranked = mdn_rank(map->positions, table->n_rows, map->ranked);
     for (size_t strip = 0; strip < map->n_strips; strip++)
         MDN_TRY(fill_strip(map, strip));
-    for (size_t strip = 0; strip < map->n_strips; strip++) {
-        blur_strip(map, strip);
-        rank_cells(map->cells[strip]);
-    }
+
     return MDN_OK;
 }
 
@@ -264,7 +283,7 @@ mdn_status mdn_write_heat_map(mdn_text *page, mdn_study *study, size_t target,
     map->y = study->targets[target].axis;
     mdn_status status = fill(map);
     if (status == MDN_OK)
-        draw(page, map);
+        draw_within_budget(page, map);
     mdn_sample_clear(&map->batch);
     free(map);
     return status;

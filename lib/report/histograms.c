@@ -14,12 +14,11 @@ typedef struct histogram {
 } histogram;
 
 /* Each bin of a rounded target holds equally many of its possible values, at its centre. */
-static histogram empty_histogram(const mdn_study *study, size_t target, size_t n_rows)
+static histogram empty_histogram(const mdn_observed *observed, mdn_axis axis)
 {
-    const mdn_encoder *encoder = study->model->encoder;
     histogram h = {
-        .axis = study->targets[target].axis, .lower = encoder->lower, .upper = encoder->upper};
-    h.n_bins = (size_t)fmin(fmax(3 * cbrt(n_rows), 5), MAX_BINS - 8) | 1;
+        .axis = axis, .lower = observed->outcomes.lower, .upper = observed->outcomes.upper};
+    h.n_bins = (size_t)fmin(fmax(3 * cbrt(observed->n_rows), 5), MAX_BINS - 8) | 1;
     double step = h.axis.step;
     if (step > 0) {
         size_t n_steps = (size_t)lround((h.axis.high - h.axis.low) / step) + 1;
@@ -94,7 +93,7 @@ static void describe(mdn_plot *plot, const histogram *h, const histogram *drawn,
 void mdn_write_histogram(mdn_text *page, const mdn_study *study, size_t target)
 {
     const mdn_observed *table = &study->table;
-    histogram all = empty_histogram(study, target, table->n_rows), censored = all;
+    histogram all = empty_histogram(table, study->targets[target].axis), censored = all;
     for (size_t i = 0; i < table->n_rows; i++) {
         add(&all, table->targets[target]->values[i], 1.0 / table->n_rows);
         if (mdn_outcomes_censoring(&table->outcomes, i) != 0)
@@ -134,7 +133,8 @@ void mdn_write_sampled_histogram(mdn_text *page, const mdn_study *study, size_t 
     size_t n_draws = study->n_draws, n_answered = 0;
     for (size_t i = 0; i < scored->n_rows; i++)
         n_answered += !isnan(study->log_tails[i]);
-    histogram observed = empty_histogram(study, target, scored->n_rows), drawn = observed;
+    histogram observed = empty_histogram(scored, study->targets[target].scored_axis),
+              drawn = observed;
     for (size_t i = 0; i < scored->n_rows; i++) {
         if (isnan(study->log_tails[i]))
             continue;

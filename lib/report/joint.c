@@ -100,6 +100,8 @@ mdn_status mdn_write_joint_density(mdn_text *page, mdn_study *study, size_t row)
         j->truth[t] = study->scored.targets[t]->values[row];
     }
     mdn_status status = ask(study->pair, study->options->seed, j);
+    for (size_t t = 0; t < 2; t++)
+        j->axes[t].kind = study->scored.targets[t]->kind;
     if (status == MDN_OK)
         draw(page, j);
     free(j);

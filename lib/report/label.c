@@ -97,6 +97,8 @@ mdn_label mdn_label_percent(double share)
         return mdn_label_number(share, 0);
     if (share > 0 && share < 0.0005)
         return (mdn_label){"&lt;0.1%"};
+    if (share >= 0.9995 && share < 1 - 1e-9)
+        return (mdn_label){"&gt;99.9%"};
     return mdn_label_printf("%.1f%%", 100 * share);
 }
 

@@ -53,7 +53,10 @@ void mdn_write_against_input(mdn_text *page, const mdn_study *study, size_t targ
 
 void mdn_write_mean_against_truth(mdn_text *page, const mdn_study *study, size_t target)
 {
-    mdn_axis x = padded(study->targets[target].axis), y = x;
+    mdn_axis both = study->targets[target].scored_axis;
+    mdn_axis_reach(&both, study->targets[target].mean_axis.low);
+    mdn_axis_reach(&both, study->targets[target].mean_axis.high);
+    mdn_axis x = padded(both), y = x;
     y.name = "predicted mean";
     mdn_plot plot = mdn_plot_begin(page, "Predicted mean against the truth", &x, &y);
     mdn_text_add(&plot.caption, "On the dashed line the two agree.");
@@ -66,7 +69,7 @@ void mdn_write_mean_against_truth(mdn_text *page, const mdn_study *study, size_t
 void mdn_write_pairs(mdn_text *page, const mdn_study *study)
 {
     const mdn_observed *scored = &study->scored;
-    mdn_axis x = padded(study->targets[0].axis), y = padded(study->targets[1].axis);
+    mdn_axis x = padded(study->targets[0].scored_axis), y = padded(study->targets[1].scored_axis);
     mdn_plot plot = mdn_plot_begin(page, "Observed pairs", &x, &y);
     mdn_text_add(&plot.caption, "Two targets together.");
     draw_rows(&plot, study, scored, scored->targets[0]->values, scored->targets[1]->values);

@@ -49,28 +49,37 @@ static mdn_status observe(const mdn_encoder *encoder, const mdn_dataset *data,
     return status;
 }
 
-static mdn_status fit_axis(const mdn_column *column, size_t n_rows, mdn_axis *axis)
+static mdn_status fit_axis(const mdn_column *column, const double *values, size_t n_rows,
+                           mdn_axis *axis)
 {
-    double *values = mdn_duplicate(column->values, n_rows, sizeof *values);
-    if (!values)
+    double *copy = mdn_duplicate(values, n_rows, sizeof *copy);
+    if (!copy)
         return MDN_ERR_MEMORY;
-    *axis = mdn_axis_fit(column, values, n_rows);
-    free(values);
+    *axis = mdn_axis_fit(column, copy, n_rows);
+    free(copy);
     return MDN_OK;
 }
 
 static mdn_status choose_axes(mdn_study *study, size_t t)
 {
+    mdn_target *target = &study->targets[t];
+    const mdn_column *all = study->table.targets[t], *scored = study->scored.targets[t];
+    MDN_TRY(fit_axis(all, all->values, study->table.n_rows, &target->axis));
+    MDN_TRY(fit_axis(scored, scored->values, study->scored.n_rows, &target->scored_axis));
+    return fit_axis(scored, target->means, study->scored.n_rows, &target->mean_axis);
+}
+
+static mdn_status choose_inputs(mdn_study *study, size_t t)
+{
     const mdn_observed *table = &study->table;
     mdn_target *target = &study->targets[t];
     size_t inputs[MDN_TELLING_INPUTS];
-    MDN_TRY(fit_axis(table->targets[t], table->n_rows, &target->axis));
     MDN_TRY(mdn_find_telling_inputs(study, t, inputs, &target->n_telling));
     for (size_t i = 0; i < target->n_telling; i++) {
-        mdn_telling *input = &target->telling[i];
-        input->input = inputs[i];
-        input->column = table->inputs[inputs[i]];
-        MDN_TRY(fit_axis(&table->sample.data.columns[input->column], table->n_rows, &input->axis));
+        mdn_telling *telling = &target->telling[i];
+        *telling = (mdn_telling){.input = inputs[i], .column = table->inputs[inputs[i]]};
+        const mdn_column *column = &table->sample.data.columns[telling->column];
+        MDN_TRY(fit_axis(column, column->values, table->n_rows, &telling->axis));
     }
     return MDN_OK;
 }
@@ -173,8 +182,10 @@ mdn_status mdn_study_prepare(mdn_study *study)
     MDN_TRY(mdn_sample_init(&study->batch, &study->scored.sample.data, MDN_BATCH_ROWS));
     MDN_TRY(make_distributions(study));
     MDN_TRY(answer_scored_rows(study));
-    for (size_t t = 0; t < study->n_plotted; t++)
+    for (size_t t = 0; t < study->n_plotted; t++) {
         MDN_TRY(choose_axes(study, t));
+        MDN_TRY(choose_inputs(study, t));
+    }
     return MDN_OK;
 }
 

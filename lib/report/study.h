@@ -32,7 +32,8 @@ typedef struct mdn_telling {
 } mdn_telling;
 
 typedef struct mdn_target {
-    mdn_axis axis;
+    mdn_axis axis, scored_axis; /* Test rows may lie elsewhere, as the end of a time series does. */
+    mdn_axis mean_axis;
     mdn_telling telling[MDN_TELLING_INPUTS]; /* The most telling first. */
     size_t n_telling;
     double *means, *draws; /* Of the scored sample: [n_rows] and [n_rows][n_draws]. */

@@ -39,7 +39,8 @@ static const char layout[] =
     "tr>:first-child{padding-left:0}th:first-child,.words{text-align:left}\n"
     ".weight{width:20%;background:linear-gradient(90deg,#4a90e2 var(--share),#8882 0) "
     "right/calc(100% - 10px) 6px no-repeat}\n"
-    "tbody th{font-weight:600;white-space:normal;min-width:11em}\n";
+    "@media(width<520px){.weight{width:0;padding:0}th,td{padding-left:9px}}\n"
+    "tbody th{font-weight:600;white-space:normal;overflow-wrap:break-word;max-width:22em}\n";
 
 static const char plots[] =
     ".plot{display:grid;grid-template:clamp(210px,22vw,270px) auto/"
@@ -60,7 +61,8 @@ static const char plots[] =
     "path.thin{stroke-width:1;opacity:.75}path.dashed{stroke-width:1.3;stroke-dasharray:5 4}\n"
     "path.dots,path.spot{stroke-linecap:round}path.dots{stroke-width:3.6;opacity:.45}\n"
     "path.dots.few{stroke-width:5.5;opacity:.65}\n"
-    "path.dots.fine{stroke-width:3;opacity:.8}path.spot{stroke-width:9}path.small{stroke-width:6}\n"
+    "path.dots.fine{stroke-width:2.8;opacity:.7}path.spot{stroke-width:9}path.small{stroke-width:6}"
+    "\n"
     "path.bars{fill:currentColor;fill-opacity:.5;stroke:var(--card);stroke-width:.7}\n"
     "path.area{fill:currentColor;fill-opacity:.16;stroke:none}\n"
     "path.band,path.contour{fill:currentColor;fill-rule:evenodd;fill-opacity:.17}\n"

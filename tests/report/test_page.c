@@ -84,7 +84,8 @@ TEST(the_telling_input_need_not_be_correlated)
     const row_value shapes[] = {bowl_at, fan_at};
     for (size_t i = 0; i < 2; i++) {
         char *page = fitted_page(table_of(800, shapes[i]), "epochs=1");
-        assert_holds(strstr(page, "most telling input"), "\"x-name\">x<");
+        assert_true(strstr(page, "p(y | x)") < strstr(page, "p(y | noise)"));
+        assert_holds(page, "p(y | x)");
         mdn_report_free(page);
     }
 }
@@ -184,6 +185,23 @@ TEST(a_gross_outlier_is_counted_and_not_drawn)
     assert_holds(page, "0.2% of rows lie beyond the axis.");
     assert_holds(page, "<td>1,000,000,000</td>");
     mdn_report_free(page);
+}
+
+static double risen_at(size_t row)
+{
+    return line_at(row) + 6;
+}
+
+TEST(test_rows_unlike_the_table_are_still_drawn)
+{
+    mdn_dataset *data = table_of(200, line_at), *later = table_of(50, risen_at);
+    mdn_model *model = quick_fit(data, "");
+    char *page = page_of(model, data, later);
+    assert_lacks(page, "beyond the axes.");
+    mdn_report_free(page);
+    mdn_model_free(model);
+    mdn_dataset_free(data);
+    mdn_dataset_free(later);
 }
 
 TEST(constant_targets_and_tiny_tables_have_pages)
@@ -327,6 +345,7 @@ int main(void)
         cmocka_unit_test(atoms_and_heavy_tails_are_shown),
         cmocka_unit_test(censored_rows_are_told_apart),
         cmocka_unit_test(a_gross_outlier_is_counted_and_not_drawn),
+        cmocka_unit_test(test_rows_unlike_the_table_are_still_drawn),
         cmocka_unit_test(constant_targets_and_tiny_tables_have_pages),
         cmocka_unit_test(an_untrained_model_has_no_curves),
         cmocka_unit_test(an_ensemble_lists_only_its_heaviest_components),
