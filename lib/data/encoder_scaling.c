@@ -86,8 +86,13 @@ mdn_status mdn_learn_target(const mdn_slice *slice, mdn_encoder *encoder, size_t
     } else if (profile.constant) {
         *scale = 1e-6 * (fabs(*center) > 1e-290 ? fabs(*center) : 1);
     } else {
-        mdn_profile_robust(slice, &profile, TARGET_TAIL, center, scale);
+        size_t n_outliers = mdn_profile_robust(slice, &profile, TARGET_TAIL, center, scale);
         encoder->step[target] = mdn_profile_grid(slice, &profile);
+        if (n_outliers > 0)
+            MDN_TRY(mdn_strings_printf(notices,
+                                       "%zu of %zu training values of \"%s\" are gross "
+                                       "outliers, which the model is not scaled to predict",
+                                       n_outliers, profile.n_present, name));
     }
     encoder->sd[target] = profile.constant ? 1 : profile.sd;
 

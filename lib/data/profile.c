@@ -100,8 +100,8 @@ void mdn_profile_make(const mdn_slice *slice, mdn_profile *profile)
                      &profile->sd);
 }
 
-void mdn_profile_robust(const mdn_slice *slice, const mdn_profile *profile, double tail,
-                        double *mean, double *sd)
+/* Infinite if the sample has too few values apart from its median. */
+static double find_fence(const mdn_profile *profile, double tail, size_t *n_untied)
 {
     double median = median_of(profile), distances[MDN_PROFILE_SAMPLE];
     size_t count = 0;
@@ -109,18 +109,28 @@ void mdn_profile_robust(const mdn_slice *slice, const mdn_profile *profile, doub
         distances[count] = fabs(profile->sample[i] - median);
         count += distances[count] > noise_at(median);
     }
-    if (count >= 2) {
-        /* However few they are, the furthest has no say. */
-        qsort(distances, count, sizeof(double), mdn_compare_values);
-        double fence = FENCE * distances[count - 2 - (size_t)(tail * (double)(count - 1))];
+    *n_untied = count;
+    if (count < 2)
+        return INFINITY;
+    /* However few they are, the furthest has no say. */
+    qsort(distances, count, sizeof(double), mdn_compare_values);
+    return FENCE * distances[count - 2 - (size_t)(tail * (double)(count - 1))];
+}
+
+size_t mdn_profile_robust(const mdn_slice *slice, const mdn_profile *profile, double tail,
+                          double *mean, double *sd)
+{
+    size_t n_untied;
+    double median = median_of(profile), fence = find_fence(profile, tail, &n_untied);
+    if (fence < fmax(profile->max - median, median - profile->min)) {
         /* A sample of a column that is nearly all ties can mislead: outliers have to be few. */
-        double n_untied = (double)count * (double)profile->n_present / (double)profile->n_sampled;
-        if (fence < fmax(profile->max - median, median - profile->min) &&
-            (double)find_moments(slice, median, fence, mean, sd) <= 1 + 2 * tail * n_untied)
-            return;
+        size_t n_outliers = find_moments(slice, median, fence, mean, sd);
+        if (n_outliers <= 1 + 2 * tail * n_untied * profile->n_present / profile->n_sampled)
+            return n_outliers;
     }
     *mean = profile->mean;
     *sd = profile->sd;
+    return 0;
 }
 
 /* Single precision, or a few decimals of a step such as 1/60, moves a value this many steps. */

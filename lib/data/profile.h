@@ -38,9 +38,10 @@ void mdn_profile_make(const mdn_slice *slice, mdn_profile *profile);
 /*
  * The mean and sd without gross outliers: values that lie 25 times as far from the median as all
  * but a share `tail` do. Ties with the median do not count. The values must not be constant.
+ * Returns the number of outliers.
  */
-void mdn_profile_robust(const mdn_slice *slice, const mdn_profile *profile, double tail,
-                        double *mean, double *sd);
+size_t mdn_profile_robust(const mdn_slice *slice, const mdn_profile *profile, double tail,
+                          double *mean, double *sd);
 
 /* The step of the grid on which the values lie, or 0. */
 double mdn_profile_grid(const mdn_slice *slice, const mdn_profile *profile);

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "mixture/distribution.h"
+#include "mixture/query.h"
 #include "model/predict.h"
 
 enum {
@@ -131,7 +131,7 @@ static void gather(mdn_scores *s, const mdn_outcomes *outcomes, size_t first_row
     for (size_t i = 0; i < s->n_rows; i++) {
         size_t row = first_row + i;
         bool known = mdn_outcomes_known(outcomes, row);
-        bool answered = !isnan(*mdn_mixtures_row(&s->answer->mixtures, i));
+        bool answered = mdn_is_answered(s->answer, i);
         s->n_unknown += !known;
         s->n_unanswered += known && !answered;
         s->weights[i] = known && answered ? mdn_outcomes_weight(outcomes, row) : 0;

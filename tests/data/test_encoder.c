@@ -73,6 +73,7 @@ TEST(gross_outliers_leave_the_scaling_alone_at_any_size)
         assert_between(model->encoder->scale[0], 0.5, 1.5);
         assert_between(model->encoder->inputs[0].scale, 0.5, 1.5);
         assert_near(model->encoder->center[0], 0, 0.7);
+        assert_true(has_notice(model, "\"y\" are gross outliers"));
         assert_close(model->encoder->sd[0], fabs(outlier) / sqrt((double)sizes[i / 2]), 0.05);
         mdn_model_free(model);
     }

@@ -9,6 +9,7 @@ enum { N = 3000 };
 
 typedef struct moments {
     double mean, sd, median;
+    double spread; /* Half of the central 68%: the sd of a normal, but deaf to faint tails. */
 } moments;
 
 static moments moments_at(const mdn_model *model, const double *x)
@@ -20,6 +21,9 @@ static moments moments_at(const mdn_model *model, const double *x)
     assert_ok(mdn_distribution_mean(answer, &m.mean, 1));
     assert_ok(mdn_distribution_variance(answer, &m.sd, 1));
     assert_ok(mdn_distribution_quantiles(answer, (double[]){0.5}, 1, &m.median, 1));
+    double lower, upper;
+    assert_ok(mdn_distribution_interval(answer, 0.6827, &lower, &upper, 1));
+    m.spread = (upper - lower) / 2;
     m.sd = sqrt(m.sd);
     mdn_distribution_free(answer);
     return m;
@@ -48,7 +52,7 @@ TEST(each_level_has_its_answer_and_an_unseen_one_is_unsure)
     mdn_model *model = fitted(data, ONE);
     assert_near(moments_of_level(model, "L1").mean, 3, 0.05);
     assert_near(moments_of_level(model, "L2").mean, -3, 0.05);
-    assert_near(moments_of_level(model, "L2").sd, 0.1, 0.05);
+    assert_near(moments_of_level(model, "L2").spread, 0.1, 0.02);
     assert_near(moments_at(model, (double[]){NAN}).mean, 1, 0.05);
     assert_near(moments_of_level(model, "Atlantis").sd, sqrt(6), 0.5);
 
@@ -66,7 +70,7 @@ TEST(one_gap_in_training_is_enough_to_learn_what_a_gap_means)
     mdn_dataset *data = made_table("x,y", N, 1, line_row);
     cells_of(data, "x")[5] = NAN;
     mdn_model *model = fitted(data, ONE);
-    assert_near(moments_at(model, (double[]){0}).sd, 0.1, 0.03);
+    assert_near(moments_at(model, (double[]){0}).spread, 0.1, 0.02);
     assert_near(moments_at(model, (double[]){NAN}).sd, 2 / sqrt(3), 0.2);
     mdn_model_free(model);
     mdn_dataset_free(data);

@@ -206,8 +206,9 @@ TEST(a_good_checksum_does_not_excuse_bad_content)
     assert_edit_refused(f, "weight\\\":\\\"1", "weight\\\":\\\"2", "\"weight\"");
 
     /* Whatever one changed character of the header leaves loadable must also predict. */
-    for (size_t i = MDN_LENGTH_BYTES;
-         f.bytes[i] != '}' || f.bytes[i + 1] != '}' || f.bytes[i - 1] != ']'; i++) {
+    uint64_t length;
+    memcpy(&length, f.bytes, sizeof length);
+    for (size_t i = MDN_LENGTH_BYTES; i < MDN_LENGTH_BYTES + length; i++) {
         char before = f.bytes[i];
         f.bytes[i] = "09-x"[i % 4];
         mdn_file_checksum(f.bytes, f.size, f.bytes + MDN_CHECKSUM_OFFSET);
