@@ -18,9 +18,10 @@ typedef struct mdn_examples {
 } mdn_examples;
 
 /*
- * Encodes the given rows in that order, or for a NULL `rows` every usable row. Columns are matched
- * by name. Weights are as the user gave them, but for one common factor that gives them a mean of
- * 1; a table without the weight column is unweighted. After a failure there is nothing to clear.
+ * Encodes the given rows, which are usable and distinct, in that order, or for a NULL `rows` every
+ * usable row. Columns are matched by name. Weights are as the user gave them, but for one common
+ * factor that gives them a mean of 1; a table without the weight column is unweighted. After a
+ * failure there is nothing to clear.
  */
 mdn_status mdn_examples_encode(const mdn_encoder *encoder, const mdn_dataset *data,
                                const uint32_t *rows, size_t n_rows, mdn_examples *examples);
