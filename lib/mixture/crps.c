@@ -62,6 +62,6 @@ mdn_status mdn_distribution_crps(mdn_distribution *d, const double *y, size_t co
     if (mdn_is_bounded(d))
         mdn_query_run_rows(&query, 300, write_bounded_crps);
     else
-        mdn_query_run(&query, 1.5 + 0.5 * d->mixtures.shape.n_components, write_crps);
+        mdn_query_run(&query, 1 + 0.25 * d->mixtures.shape.n_components, write_crps);
     return MDN_OK;
 }

@@ -51,8 +51,12 @@ static double find_crossing(level_set *set, mdn_knot *from, bool rising)
     if (isnan(from->crossing))
         from->crossing =
             top.x - set->direction * sqrt(2 * (set->level - top.log_density) / top.bend);
+
+    /* Close to a turn, a small error in height is a large one in place. */
+    double room = fmin(top.log_density - set->level, set->level - from[!rising].at.log_density);
+    double tolerance = 1e-7 * fmin(1, room) + 1e-15 * (1 + fabs(set->level));
     return from->crossing = mdn_find_root(height_over_level, set, from[0].at.x, from[1].at.x,
-                                          from->crossing, 1e-7 + 1e-14 * fabs(set->level));
+                                          from->crossing, tolerance);
 }
 
 static double log_sum(double a, double b)

@@ -1,5 +1,7 @@
 #include "mixture/query.h"
 
+#include <string.h>
+
 static void run(mdn_query *query, size_t granule, double component_ns, mdn_range_task *task)
 {
     const mdn_distribution *d = query->d;
@@ -53,16 +55,30 @@ mdn_status mdn_check_count(const char *name, const double *values, size_t count,
     return mdn_check_capacity(name, values, count, count);
 }
 
+/* On the bits, so that compilers vectorise it: only 0 - 1 sets the top one. */
+static bool has_infinity(const double *values, size_t count)
+{
+    uint64_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t bits;
+        memcpy(&bits, values + i, sizeof bits);
+        found |= ((bits & INT64_MAX) ^ 0x7FF0000000000000U) - 1;
+    }
+    return found >> 63;
+}
+
 mdn_status mdn_check_finite(const char *name, const double *values, size_t count, size_t n_rows,
                             size_t n_columns)
 {
     MDN_TRY(mdn_check_count(name, values, count, n_rows, n_columns));
-    for (size_t i = 0; i < count; i++)
-        if (isinf(values[i]))
-            return mdn_fail(MDN_ERR_ARGUMENT,
-                            "%s is infinite in row %zu, column %zu, expected a number or NaN", name,
-                            i / n_columns + 1, i % n_columns + 1);
-    return MDN_OK;
+    if (!has_infinity(values, count))
+        return MDN_OK;
+    size_t i = 0;
+    while (!isinf(values[i]))
+        i++;
+    return mdn_fail(MDN_ERR_ARGUMENT,
+                    "%s is infinite in row %zu, column %zu, expected a number or NaN", name,
+                    i / n_columns + 1, i % n_columns + 1);
 }
 
 mdn_status mdn_check_probability(const char *name, double p)

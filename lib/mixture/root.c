@@ -28,5 +28,5 @@ double mdn_find_root(mdn_rising *function, void *context, double low, double hig
         step = fabs(next - x);
         x = next;
     }
-    return x;
+    return low;
 }

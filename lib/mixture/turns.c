@@ -17,7 +17,7 @@ typedef struct scan {
 
 typedef struct cell {
     const mdn_curve *curve;
-    double unit; /* Its width, negated if the slope falls across it. */
+    double unit; /* A length typical of it, negated if the slope falls across it. */
 } cell;
 
 static double scaled_slope(void *context, double x, double *derivative)
@@ -28,16 +28,23 @@ static double scaled_slope(void *context, double x, double *derivative)
     return around->unit * at.slope;
 }
 
+/* A mode that a probe hits exactly belongs to the cell after it. */
+static bool is_rising(mdn_probe at)
+{
+    return at.slope > 0 || (at.slope == 0 && at.bend < 0);
+}
+
 static void add_turn(scan *s, mdn_probe a, mdn_probe b)
 {
-    bool is_mode = a.slope > 0;
+    bool is_mode = is_rising(a);
     if ((!is_mode && !s->with_dips) || s->n_turns + 1 >= 2 * s->curve->line.n_components)
         return;
-    double width = b.x - a.x, secant = a.x + width * (a.slope / (a.slope - b.slope));
-    double x = b.slope == 0
-                   ? b.x
-                   : mdn_find_root(scaled_slope, &(cell){s->curve, is_mode ? -width : width}, a.x,
-                                   b.x, secant, is_mode ? 1e-14 : 1e-6);
+    double secant = a.x + (b.x - a.x) * (a.slope / (a.slope - b.slope));
+    double spacing = s->curve->kernels->line_spacing(&s->curve->line, a.x);
+    cell around = {s->curve, is_mode ? -spacing : spacing};
+    double x = a.slope == 0
+                   ? a.x
+                   : mdn_find_root(scaled_slope, &around, a.x, b.x, secant, is_mode ? 1e-13 : 1e-6);
     if (x >= s->curve->lower && x <= s->curve->upper)
         s->turns[s->n_turns++] = (mdn_knot){mdn_curve_probe(s->curve, x), is_mode, NAN};
 }
@@ -49,8 +56,8 @@ static void add_turn(scan *s, mdn_probe a, mdn_probe b)
 static bool may_hide_turns(mdn_probe a, mdn_probe b)
 {
     double width = b.x - a.x;
-    bool rising[] = {a.slope > 0, a.slope + a.bend * width / 3 > 0,
-                     b.slope - b.bend * width / 3 > 0, b.slope > 0};
+    bool rising[] = {is_rising(a), a.slope + a.bend * width / 3 > 0,
+                     b.slope - b.bend * width / 3 > 0, is_rising(b)};
     int n_changes = (rising[0] != rising[1]) + (rising[1] != rising[2]) + (rising[2] != rising[3]);
     return n_changes > 1 && a.slope * width < 1 && b.slope * width > -1;
 }
@@ -65,7 +72,7 @@ static void scan_cell(scan *s, mdn_probe a, mdn_probe b)
             ends[n_ends++] = mdn_curve_probe(s->curve, a.x / 2 + b.x / 2);
             continue;
         }
-        if ((a.slope > 0) != (b.slope > 0))
+        if (is_rising(a) != is_rising(b))
             add_turn(s, a, b);
         a = b;
         n_ends--;

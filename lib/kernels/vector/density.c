@@ -53,6 +53,8 @@ void MDN_KERNEL(log_density)(const mdn_row_set *rows, const double *y, double *o
 {
     for (size_t first = 0; first < rows->n_rows; first += MDN_DOUBLE_LANES) {
         lanes at = lanes_at(rows, first);
-        lanes_store(at, out, 1, 0, log_density(at, y));
+        lanes_store(at, out, 1, 0,
+                    at.shape.n_targets == 1 ? log_density(lanes_of_one_target(at), y)
+                                            : log_density(at, y));
     }
 }

@@ -60,7 +60,7 @@ MDN_INLINE vd vd_polynomial(vd x, const double *coefficients, size_t count)
 
 /*
  * Q(a) exp(a^2 / 2) for a >= 0, where Q is the upper tail of the standard normal. Relative error
- * under 2e-14, up to 1e30 where it stops. tests/mixture/make_tail_coefficients.py made the fit.
+ * under 2e-14, up to 1e30 where it stops. tests/mixture/make_coefficients.py made the fit.
  */
 MDN_INLINE vd vd_scaled_tail(vd a)
 {
@@ -102,6 +102,23 @@ MDN_INLINE vd vd_excess(vd a)
 {
     a = vd_min(vd_splat(40), a);
     return vd_bell(a) * (MDN_NORMAL_PEAK - a * vd_scaled_tail(a));
+}
+
+/* The same to an absolute error under 1e-13, as the 16th power of a polynomial with no exp. */
+MDN_INLINE vd vd_quick_excess(vd a)
+{
+    static const double root[] = {
+        1.5957506313594002e-13, -5.2859933587680855e-12, 7.574901639187233e-11,
+        -5.897830334595648e-10, 2.331702799440981e-09,   3.6645248362988607e-10,
+        -5.883454314584565e-08, 3.107740909966142e-07,   1.1789800184412631e-08,
+        -9.853467417732073e-06, 2.5220155565153267e-05,  0.0003477518362511041,
+        -0.0005017481970190925, -0.013945061237599653,   -0.07395998850362445,
+        0.9441845270914551};
+    vd power = vd_polynomial(vd_min(vd_splat(8), a), root, 16);
+    MDN_UNROLL
+    for (size_t i = 0; i < 4; i++)
+        power *= power;
+    return power;
 }
 
 /* log(sum) + shift, for a sum that is 0 or else a normal number. */

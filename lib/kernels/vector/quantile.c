@@ -134,7 +134,7 @@ MDN_INLINE void solve(search *searches, size_t n_searches)
 void MDN_KERNEL(quantile)(const mdn_row_set *rows, size_t target, double log_p, mdn_side side,
                           size_t stride, double *out)
 {
-    double z = rough_quantile(log_p), mirror = -(double)side;
+    double z = fmin(0, rough_quantile(log_p)), mirror = -(double)side;
     search searches[MDN_SEARCHES];
     for (size_t first = 0; first < rows->n_rows;) {
         size_t count = 0;

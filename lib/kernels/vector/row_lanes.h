@@ -22,6 +22,14 @@ MDN_INLINE lanes lanes_at(const mdn_row_set *rows, size_t first)
                    left < MDN_DOUBLE_LANES ? left : MDN_DOUBLE_LANES, (vd *)rows->scratch};
 }
 
+/* The same rows, known to have one target, so that the compiler drops the loops over targets. */
+MDN_INLINE lanes lanes_of_one_target(lanes at)
+{
+    at.shape.n_targets = 1;
+    at.shape.full = false;
+    return at;
+}
+
 MDN_INLINE vd lanes_index(void)
 {
     return MDN_EACH_LANE(vd, (double)i);

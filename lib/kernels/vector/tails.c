@@ -61,7 +61,7 @@ MDN_INLINE vd excess(lanes at, size_t target, vd y, double side)
 /* The mean of |X| for a normal X. */
 MDN_INLINE vd mean_distance(vd mean, vd scale)
 {
-    return vd_abs(mean) + 2 * scale * vd_excess(vd_abs(mean) / scale);
+    return vd_abs(mean) + 2 * scale * vd_quick_excess(vd_abs(mean) / scale);
 }
 
 /* E|Y - y| - E|Y - Y'| / 2, where the difference of two components is again normal. */
