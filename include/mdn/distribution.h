@@ -1,4 +1,18 @@
-/* One Gaussian mixture for each of n rows, and every question about them, in the user's units. */
+/*
+ * One Gaussian mixture for each of n rows, and every question about them, in the user's units.
+ * K is the number of components and T of targets. docs/mathematics.md has the formulas.
+ *
+ * Arrays are row-major and the caller's; an output may not overlap an input. `capacity` is the
+ * doubles that an output has room for, and `count` those that an input holds.
+ *
+ * Errors: MDN_ERR_ARGUMENT for a NULL pointer, a wrong size, a probability outside (0, 1) or an
+ * infinite y; MDN_ERR_UNSUPPORTED for a question that has no meaning for this distribution. A row
+ * whose parameters or y are NaN is no error: its answers are NaN, and its counts 0.
+ *
+ * Threads: queries use the distribution's scratch space, so each calling thread needs its own
+ * distribution. With one thread, no query allocates, locks or makes a system call. A row's answer
+ * does not depend on the other rows or on the number of threads, to the bit.
+ */
 #ifndef MDN_DISTRIBUTION_H
 #define MDN_DISTRIBUTION_H
 
@@ -7,7 +21,10 @@
 
 MDN_BEGIN_DECLS
 
-/** Makes room for mixtures that the caller sets, or for marginals and conditionals. */
+/**
+ * Makes room for mixtures that the caller sets, or for marginals and conditionals: up to 262,144
+ * components of up to 64 targets. It starts with no rows. Free it with mdn_distribution_free().
+ */
 MDN_API mdn_status mdn_distribution_new_mixture(size_t max_rows, size_t n_components,
                                                 size_t n_targets, mdn_covariance covariance,
                                                 mdn_distribution **out);
@@ -15,12 +32,18 @@ MDN_API void mdn_distribution_free(mdn_distribution *d);
 
 /**
  * Sets the mixtures from weights[n][K], means[n][K][T] and `scales`: standard deviations [n][K][T],
- * or for a full covariance lower Cholesky factors [n][K][T][T]. Weights are normalised.
+ * or for a full covariance lower Cholesky factors [n][K][T][T], with zeros above the diagonal.
+ * Weights are at least 0, and are normalised. Scales are at least 1e-150, and no value is larger
+ * than 1e150. Bounds stay and a calibration goes. After an error nothing has changed.
  */
 MDN_API mdn_status mdn_distribution_set(mdn_distribution *d, const double *weights,
                                         const double *means, const double *scales, size_t n_rows);
 
-/** Clamps one target to [lower, upper]: the mass beyond a bound becomes an atom on it. */
+/**
+ * Clamps one target to [lower, upper], either of which may be infinite: the mass beyond a bound
+ * becomes an atom on it, for every query but those of the components. Other bounds than a model's
+ * drop its calibration, and the next prediction restores both.
+ */
 MDN_API mdn_status mdn_distribution_set_bounds(mdn_distribution *d, double lower, double upper);
 
 /** Lets large calls use up to `n_threads` threads; 0 means every core that the process may use. */
@@ -31,44 +54,70 @@ MDN_API size_t mdn_distribution_n_components(const mdn_distribution *d);
 MDN_API size_t mdn_distribution_n_targets(const mdn_distribution *d);
 MDN_API mdn_covariance mdn_distribution_covariance_kind(const mdn_distribution *d);
 
-/** Rows of the latest prediction that have no answer (all NaN), and cells with an unseen level. */
+/** Rows that have no answer (all NaN), and the latest prediction's cells with an unseen level. */
 MDN_API size_t mdn_distribution_n_unanswered(const mdn_distribution *d);
 MDN_API size_t mdn_distribution_n_unseen(const mdn_distribution *d);
 
-/* The components: [n][K], [n][K][T], [n][K][T] and [n][K][T][T]. */
+/*
+ * The components: weights [n][K], means [n][K][T], each target's own standard deviation [n][K][T],
+ * and the lower Cholesky factors of the covariances [n][K][T][T].
+ */
 MDN_API mdn_status mdn_distribution_weights(mdn_distribution *d, double *out, size_t capacity);
 MDN_API mdn_status mdn_distribution_means(mdn_distribution *d, double *out, size_t capacity);
 MDN_API mdn_status mdn_distribution_scales(mdn_distribution *d, double *out, size_t capacity);
 MDN_API mdn_status mdn_distribution_factors(mdn_distribution *d, double *out, size_t capacity);
 
-/* Moments: [n][T], but [n][T][T] for the covariance. */
+/* Moments, in closed form: [n][T], but [n][T][T] for the covariance. */
 MDN_API mdn_status mdn_distribution_mean(mdn_distribution *d, double *out, size_t capacity);
 MDN_API mdn_status mdn_distribution_variance(mdn_distribution *d, double *out, size_t capacity);
 MDN_API mdn_status mdn_distribution_covariance(mdn_distribution *d, double *out, size_t capacity);
 
-/** Splits the variance into the members' mean variance and that of their means, each [n][T]. */
+/**
+ * Splits the variance into the members' mean variance and that of their means, each [n][T]. With
+ * one member the disagreement is 0.
+ */
 MDN_API mdn_status mdn_distribution_variance_parts(mdn_distribution *d, double *noise,
                                                    double *disagreement, size_t capacity);
 
-/* At y[n][T], with count = n T: the joint log density [n]; P(Y <= y), P(Y > y) and CRPS [n][T]. */
+/** The joint log density at y[n][T]: [n]. On a bound, the log of its mass; beyond, -infinity. */
 MDN_API mdn_status mdn_distribution_log_prob(mdn_distribution *d, const double *y, size_t count,
                                              double *out, size_t capacity);
+
+/*
+ * Each target's P(Y <= y) and P(Y > y) at y[n][T], which may be infinite: [n][T]. Both keep a
+ * relative error under 1e-12 down to 1e-300.
+ */
 MDN_API mdn_status mdn_distribution_cdf(mdn_distribution *d, const double *y, size_t count,
                                         double *out, size_t capacity);
 MDN_API mdn_status mdn_distribution_upper_tail(mdn_distribution *d, const double *y, size_t count,
                                                double *out, size_t capacity);
+
+/**
+ * Each target's continuous ranked probability score at y[n][T]: [n][T]. In closed form, at a cost
+ * of K^2 / 2; with bounds by adaptive quadrature, to a relative 1e-8.
+ */
 MDN_API mdn_status mdn_distribution_crps(mdn_distribution *d, const double *y, size_t count,
                                          double *out, size_t capacity);
 
-/** The joint density of every row at each of points[n_points][T]: [n][n_points]. */
+/**
+ * The joint density of every row at each of points[n_points][T]: [n][n_points]. It leaves atoms
+ * out, and is 0 beyond a bound.
+ */
 MDN_API mdn_status mdn_distribution_density_grid(mdn_distribution *d, const double *points,
                                                  size_t n_points, double *out, size_t capacity);
 
-/** Quantiles: [n][T][n_probabilities]. */
+/**
+ * Quantiles: [n][T][n_probabilities]. Halley's method inside a bracket finds the smaller tail to a
+ * relative 1e-11, or else the nearest double. They never fall along ascending probabilities, and a
+ * calibration does not change them.
+ */
 MDN_API mdn_status mdn_distribution_quantiles(mdn_distribution *d, const double *probabilities,
                                               size_t n_probabilities, double *out, size_t capacity);
 
-/** The central interval that holds `level`, each end [n][T]. */
+/**
+ * The central interval that holds `level`, each end [n][T]. A calibration widens or narrows it to
+ * cover at least that share of fresh rows, and refuses a level above r / (r + 1) for its r rows.
+ */
 MDN_API mdn_status mdn_distribution_interval(mdn_distribution *d, double level, double *lower,
                                              double *upper, size_t capacity);
 
@@ -76,7 +125,10 @@ MDN_API mdn_status mdn_distribution_interval(mdn_distribution *d, double level, 
 MDN_API mdn_status mdn_distribution_shortfall(mdn_distribution *d, double p, int upper, double *out,
                                               size_t capacity);
 
-/** Differential entropy in nats: [n]. */
+/**
+ * Differential entropy in nats: [n]. For one target by adaptive quadrature, to 1e-8; for several by
+ * 4,096 quasi-random draws, to about 0.01 sqrt(T). Refused with bounds.
+ */
 MDN_API mdn_status mdn_distribution_entropy(mdn_distribution *d, double *out, size_t capacity);
 
 /** The masses on the lower and the upper bound: [n][2]. */
@@ -85,31 +137,58 @@ MDN_API mdn_status mdn_distribution_atoms(mdn_distribution *d, double *out, size
 /**
  * Modes, densest first: modes[n][max_modes][T] and densities[n][max_modes], padded with NaN, and
  * counts[n], which may exceed `max_modes`. `capacity` is that of `modes`.
+ *
+ * For one target these are all the peaks of the density within the bounds, atoms apart, found by a
+ * scan of its slope that may merge two within 1/500 of a standard deviation. For several they are
+ * the peaks reached by climbing from each component's mean. A peak that is not flat is placed to
+ * 1e-8 standard deviations.
  */
 MDN_API mdn_status mdn_distribution_modes(mdn_distribution *d, size_t max_modes, double *modes,
                                           double *densities, size_t *counts, size_t capacity);
 
-/** One target's highest-density region: ends[n][max_pieces][2], padded with NaN, and counts[n]. */
+/**
+ * One target's highest-density region, as disjoint intervals in ascending order:
+ * ends[n][max_pieces][2], padded with NaN, and counts[n], which may exceed `max_pieces`. The atoms
+ * belong to every region and are not listed, so there is no piece if they hold `level` alone. The
+ * mass is `level` to 1e-8. A calibration applies as it does to intervals.
+ */
 MDN_API mdn_status mdn_distribution_region(mdn_distribution *d, double level, size_t max_pieces,
                                            double *ends, size_t *counts, size_t capacity);
 
-/** Whether y[n][T] lies in the highest-density region: 1 or 0, [n]. */
+/**
+ * Whether y[n][T] lies in the highest-density region: 1 or 0, [n]. For several targets the region
+ * rests on 4,096 quasi-random draws, and its mass is `level` to about 0.01.
+ */
 MDN_API mdn_status mdn_distribution_in_region(mdn_distribution *d, double level, const double *y,
                                               size_t count, double *out, size_t capacity);
 
-/** Draws [n][n_draws][T]. A draw depends only on `seed`, its row's number and its own. */
+/**
+ * Draws [n][n_draws][T]. Rows are numbered from `first_row`, and a draw depends only on `seed`,
+ * its row's number and its own.
+ */
 MDN_API mdn_status mdn_distribution_sample(mdn_distribution *d, size_t n_draws, uint64_t seed,
                                            uint64_t first_row, double *out, size_t capacity);
 
-/** Sets the temperatures of later samples; both start at 1. */
+/**
+ * Sets the temperatures of later samples, which both start at 1. Each weight is raised to the power
+ * 1 / `weights`, so that 0 picks the heaviest component, and each scale is multiplied by `scales`.
+ */
 MDN_API mdn_status mdn_distribution_set_temperatures(mdn_distribution *d, double weights,
                                                      double scales);
 
-/** Sets `out` to the distribution of the given targets alone. */
+/**
+ * Sets `out` to the distribution of the given targets alone, in the given order. `out` is another
+ * distribution with K components, `n_targets` targets, room for the rows, and a full covariance if
+ * `d` has one and several targets remain. A calibration carries over, but refuses the joint regions
+ * of several targets that are not all of the model's.
+ */
 MDN_API mdn_status mdn_distribution_marginal(mdn_distribution *d, const size_t *targets,
                                              size_t n_targets, mdn_distribution *out);
 
-/** Sets `out` to the distribution of the other targets, given values[n][n_known] of these. */
+/**
+ * Sets `out`, made as for a marginal, to the distribution of the other targets in their order,
+ * given values[n][n_known] of these. It has no calibration.
+ */
 MDN_API mdn_status mdn_distribution_conditional(mdn_distribution *d, const size_t *known,
                                                 size_t n_known, const double *values, size_t count,
                                                 mdn_distribution *out);

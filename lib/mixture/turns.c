@@ -68,8 +68,11 @@ static void scan_cell(scan *s, mdn_probe a, mdn_probe b)
     double narrowest = ldexp(1.5 * (b.x - a.x), -MAX_HALVINGS);
     for (size_t n_ends = 1; n_ends > 0;) {
         b = ends[n_ends - 1];
-        if (n_ends <= MAX_HALVINGS && b.x - a.x > narrowest && may_hide_turns(a, b)) {
-            ends[n_ends++] = mdn_curve_probe(s->curve, a.x / 2 + b.x / 2);
+        double middle = a.x / 2 + b.x / 2;
+        bool divisible =
+            n_ends <= MAX_HALVINGS && b.x - a.x > narrowest && middle > a.x && middle < b.x;
+        if (divisible && may_hide_turns(a, b)) {
+            ends[n_ends++] = mdn_curve_probe(s->curve, middle);
             continue;
         }
         if (is_rising(a) != is_rising(b))
