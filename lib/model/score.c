@@ -2,73 +2,15 @@
  * Queries answer a block of rows on all threads, and the caller's adds the answers up in the order
  * of the rows. So the sums depend neither on the threads nor on how a table is cut into pieces.
  */
-#include "mdn/scores.h"
-
-#include <string.h>
+#include "model/score.h"
 
 #include "base/memory.h"
 #include "mixture/query.h"
 #include "model/predict.h"
 
-enum {
-    NLL,
-    SQUARED_ERROR,
-    ABSOLUTE_ERROR,
-    CRPS,
-    COVERAGE,
-    WIDTH = COVERAGE + 3,
-    N_SUMS = WIDTH + 3
-};
-enum { N_LEVELS = WIDTH - COVERAGE, N_PIT_BINS = 100 };
 enum { MAX_BLOCK_ROWS = 8192, MAX_BLOCK_BYTES = 4 << 20 };
 
-static const double levels[N_LEVELS] = {0.5, 0.9, 0.99};
-
-typedef enum figure { ROWS, MEAN_NLL, STANDARD_NLL, MEAN, ROOT_MEAN } figure;
-
-static const struct {
-    const char *name;
-    figure figure;
-    size_t sum;
-} table[] = {
-    {"rows", ROWS, 0},
-    {"nll", MEAN_NLL, NLL},
-    {"nll_standardized", STANDARD_NLL, NLL},
-    {"rmse", ROOT_MEAN, SQUARED_ERROR},
-    {"mae", MEAN, ABSOLUTE_ERROR},
-    {"crps", MEAN, CRPS},
-    {"coverage_50", MEAN, COVERAGE},
-    {"coverage_90", MEAN, COVERAGE + 1},
-    {"coverage_99", MEAN, COVERAGE + 2},
-    {"width_50", MEAN, WIDTH},
-    {"width_90", MEAN, WIDTH + 1},
-    {"width_99", MEAN, WIDTH + 2},
-};
-
-/* Weighted sums for one target. */
-typedef struct totals {
-    double sums[N_SUMS];
-    double pit[N_PIT_BINS];
-} totals;
-
-struct mdn_scores {
-    const mdn_model *model;
-    size_t n_targets;
-    mdn_strings notices;
-
-    size_t n_scored, n_censored, n_unknown, n_unanswered, n_unseen;
-    bool lacks_weights, lacks_events, lacks_level[N_LEVELS];
-    /* The weight of all scored rows, of those not censored, and of those not on a bound either. */
-    double weight, exact_weight, density_weight;
-    double joint_nll;
-    totals *totals;
-
-    /* One block of rows. */
-    size_t max_rows, n_rows;
-    mdn_distribution *answer, *marginal; /* The second is for several targets. */
-    double *y, *first, *second;          /* [n][T]: the targets, and room for two answers. */
-    double *weights;                     /* 0 for a row that is left out, or is done with. */
-};
+static const double levels[MDN_N_LEVELS] = {0.5, 0.9, 0.99};
 
 static mdn_status make_room(mdn_scores *s, size_t n_threads)
 {
@@ -181,15 +123,15 @@ static void add_cells(mdn_scores *s, size_t sum, const double *values)
 /* The bins share the weight as a value drawn uniformly from [low, high] would on average. */
 static void spread_pit(double *bins, double low, double high, double weight)
 {
-    size_t first = mdn_min((size_t)(low * N_PIT_BINS), N_PIT_BINS - 1);
-    size_t last = mdn_min((size_t)(high * N_PIT_BINS), N_PIT_BINS - 1);
+    size_t first = mdn_min((size_t)(low * MDN_N_PIT_BINS), MDN_N_PIT_BINS - 1);
+    size_t last = mdn_min((size_t)(high * MDN_N_PIT_BINS), MDN_N_PIT_BINS - 1);
     if (first >= last) {
         bins[last] += weight;
         return;
     }
     for (size_t bin = first; bin <= last; bin++) {
-        double from = fmax(low, (double)bin / N_PIT_BINS);
-        double to = fmin(high, (double)(bin + 1) / N_PIT_BINS);
+        double from = fmax(low, (double)bin / MDN_N_PIT_BINS);
+        double to = fmin(high, (double)(bin + 1) / MDN_N_PIT_BINS);
         bins[bin] += weight * (to - from) / (high - low);
     }
 }
@@ -218,7 +160,7 @@ static mdn_status add_marginal_nll(mdn_scores *s, size_t target)
     MDN_TRY(mdn_distribution_log_prob(s->marginal, s->first, s->n_rows, s->second, s->n_rows));
     for (size_t i = 0; i < s->n_rows; i++)
         if (s->weights[i] > 0)
-            s->totals[target].sums[NLL] -= s->weights[i] * s->second[i];
+            s->totals[target].sums[MDN_SUM_NLL] -= s->weights[i] * s->second[i];
     return MDN_OK;
 }
 
@@ -230,10 +172,10 @@ static mdn_status add_errors(mdn_scores *s)
         s->first[i] = fabs(s->first[i] - s->y[i]);
         s->second[i] = s->first[i] * s->first[i];
     }
-    add_cells(s, ABSOLUTE_ERROR, s->first);
-    add_cells(s, SQUARED_ERROR, s->second);
+    add_cells(s, MDN_SUM_ABSOLUTE_ERROR, s->first);
+    add_cells(s, MDN_SUM_SQUARED_ERROR, s->second);
     MDN_TRY(mdn_distribution_crps(s->answer, s->y, n_cells, s->first, n_cells));
-    add_cells(s, CRPS, s->first);
+    add_cells(s, MDN_SUM_CRPS, s->first);
     return MDN_OK;
 }
 
@@ -250,8 +192,8 @@ static mdn_status add_interval(mdn_scores *s, size_t level)
         s->second[i] = status == MDN_OK ? upper[i] - lower[i] : NAN;
         s->first[i] = status == MDN_OK ? (double)covers : NAN;
     }
-    add_cells(s, COVERAGE + level, s->first);
-    add_cells(s, WIDTH + level, s->second);
+    add_cells(s, MDN_SUM_COVERAGE + level, s->first);
+    add_cells(s, MDN_SUM_WIDTH + level, s->second);
     return MDN_OK;
 }
 
@@ -265,7 +207,7 @@ static mdn_status add_block(mdn_scores *s, const mdn_binding *binding, const mdn
     MDN_TRY(add_pit(s, outcomes, s->first));
     for (size_t t = 0; s->marginal && t < s->n_targets; t++)
         MDN_TRY(add_marginal_nll(s, t));
-    for (size_t level = 0; level < N_LEVELS; level++)
+    for (size_t level = 0; level < MDN_N_LEVELS; level++)
         MDN_TRY(add_interval(s, level));
     return add_errors(s);
 }
@@ -292,7 +234,7 @@ static mdn_status write_notices(mdn_scores *s)
     if (s->lacks_events)
         MDN_TRY(mdn_strings_printf(list, "there is no column \"%s\", so no row counts as censored",
                                    s->model->encoder->event.name));
-    for (size_t level = 0; level < N_LEVELS; level++)
+    for (size_t level = 0; level < MDN_N_LEVELS; level++)
         if (s->lacks_level[level])
             MDN_TRY(mdn_strings_printf(list,
                                        "too few rows calibrated the model for %.0f%% intervals",
@@ -317,77 +259,4 @@ mdn_status mdn_scores_add(mdn_scores *scores, const mdn_dataset *data)
         status = add_block(scores, &binding, &outcomes, row);
     mdn_binding_clear(&binding);
     return status == MDN_OK ? write_notices(scores) : status;
-}
-
-const char *mdn_score_name(size_t index)
-{
-    return index < MDN_COUNT(table) ? table[index].name : NULL;
-}
-
-const char *mdn_scores_notice(const mdn_scores *scores, size_t index)
-{
-    return scores ? mdn_strings_at(&scores->notices, index) : NULL;
-}
-
-/* A score of the targets from `first` to `end`: one, or all. */
-static double compute(const mdn_scores *s, figure what, size_t sum, size_t first, size_t end)
-{
-    if (what == ROWS)
-        return (double)s->n_scored;
-    double total = 0;
-    if (what == MEAN || what == ROOT_MEAN) {
-        for (size_t t = first; t < end; t++) {
-            double mean = s->totals[t].sums[sum] / s->exact_weight;
-            total += what == ROOT_MEAN ? sqrt(mean) : mean;
-        }
-        return total / (double)(end - first);
-    }
-    total = end - first == s->n_targets ? s->joint_nll : s->totals[first].sums[NLL];
-    /* A density has the target's units; the probability of an atom or a tail has none. */
-    for (size_t t = first; what == STANDARD_NLL && t < end; t++)
-        total -= s->density_weight * log(s->model->encoder->sd[t]);
-    return total / s->weight;
-}
-
-static mdn_status find_target(const mdn_model *model, const char *name, size_t *target)
-{
-    for (*target = 0; *target < model->encoder->n_targets; ++*target)
-        if (strcmp(model->encoder->targets[*target].name, name) == 0)
-            return MDN_OK;
-    return mdn_fail(MDN_ERR_ARGUMENT, "the model has no target \"%s\"", name);
-}
-
-mdn_status mdn_scores_get(const mdn_scores *scores, const char *name, const char *target,
-                          double *value)
-{
-    MDN_REQUIRE(scores);
-    MDN_REQUIRE(name);
-    MDN_REQUIRE(value);
-    size_t first = 0;
-    if (target)
-        MDN_TRY(find_target(scores->model, target, &first));
-    size_t end = target ? first + 1 : scores->n_targets;
-    for (size_t i = 0; i < MDN_COUNT(table); i++) {
-        if (strcmp(table[i].name, name) == 0) {
-            *value = compute(scores, table[i].figure, table[i].sum, first, end);
-            return MDN_OK;
-        }
-    }
-    return mdn_fail(MDN_ERR_ARGUMENT, "there is no score called \"%s\"", name);
-}
-
-mdn_status mdn_scores_pit(const mdn_scores *scores, size_t target, double *shares, size_t n_bins)
-{
-    MDN_REQUIRE(scores);
-    MDN_REQUIRE(shares);
-    if (target >= scores->n_targets)
-        return mdn_fail(MDN_ERR_ARGUMENT, "target is %zu, expected below %zu", target,
-                        scores->n_targets);
-    if (n_bins == 0 || N_PIT_BINS % n_bins != 0)
-        return mdn_fail(MDN_ERR_ARGUMENT, "n_bins is %zu, expected a divisor of %d", n_bins,
-                        N_PIT_BINS);
-    memset(shares, 0, n_bins * sizeof *shares);
-    for (size_t bin = 0; bin < N_PIT_BINS; bin++)
-        shares[bin * n_bins / N_PIT_BINS] += scores->totals[target].pit[bin] / scores->exact_weight;
-    return MDN_OK;
 }

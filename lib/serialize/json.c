@@ -1,5 +1,6 @@
 #include "serialize/json.h"
 
+#include <errno.h>
 #include <locale.h>
 #include <stdbool.h>
 
@@ -25,9 +26,12 @@ mdn_status mdn_json_parse(const char *text, size_t length, const char *what, mdn
     if (!before)
         return mdn_fail_memory();
     json_error_t error;
+    errno = 0;
     json_t *value = json_loadb(text, length, JSON_REJECT_DUPLICATES, &error);
+    /* Jansson reports some failed allocations as bad syntax, and others not at all. */
+    bool short_of_memory = errno == ENOMEM || !error.text[0];
     leave_plain_locale(before);
-    if (!value && (!error.text[0] || json_error_code(&error) == json_error_out_of_memory))
+    if (!value && short_of_memory)
         return mdn_fail_memory();
     if (!value)
         return mdn_fail(bad, "%s is not JSON: %s, at byte %d", what, error.text, error.position);

@@ -46,7 +46,8 @@ mdn_status mdn_safetensors_read(const char *path, char **bytes, size_t *size)
     *size = 0;
     FILE *stream = fopen(path, "rbe");
     if (!stream)
-        return mdn_fail(MDN_ERR_IO, "cannot open it: %s", strerror(errno));
+        return errno == ENOMEM ? mdn_fail_memory()
+                               : mdn_fail(MDN_ERR_IO, "cannot open it: %s", strerror(errno));
     mdn_status status = read_all(stream, bytes, size);
     fclose(stream);
     if (status != MDN_OK) {
