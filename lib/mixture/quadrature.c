@@ -12,7 +12,7 @@ static const double kronrod[] = {0.022935322010529225, 0.063092092629978553, 0.1
 static const double gauss[] = {0, 0.129484966168869693, 0, 0.279705391489276668,
                                0, 0.381830050505118945, 0, 0.417959183673469388};
 
-/* Offsets from `base` resolve a component that is narrower than the spacing of doubles there. */
+/* Measured from `base`, so that a large offset does not round the nodes. */
 typedef struct panel {
     double start, width;
     size_t n_halvings;

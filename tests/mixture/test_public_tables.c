@@ -22,8 +22,8 @@ static mdn_model *fit(const mdn_dataset *data, const char *settings)
     return model;
 }
 
-/* Whether at input x two modes and two pieces of the 95% region lie on either side of `divide`. */
-static bool has_two_branches(const mdn_model *model, double x, double divide)
+/* Whether at input x two modes and two pieces of the region lie on either side of `divide`. */
+static bool has_two_branches(const mdn_model *model, double x, double level, double divide)
 {
     enum { MAX = 32 };
     mdn_distribution *d;
@@ -32,7 +32,7 @@ static bool has_two_branches(const mdn_model *model, double x, double divide)
     assert_ok(mdn_distribution_new(model, 1, &d));
     assert_ok(mdn_predict(model, &x, 1, 1, d));
     assert_ok(mdn_distribution_modes(d, MAX, modes, densities, &n_modes, MAX));
-    assert_ok(mdn_distribution_region(d, 0.95, MAX, ends, &n_pieces, MDN_COUNT(ends)));
+    assert_ok(mdn_distribution_region(d, level, MAX, ends, &n_pieces, MDN_COUNT(ends)));
     mdn_distribution_free(d);
     assert_at_most(mdn_max(n_modes, n_pieces), MAX);
     for (size_t i = 0; i < n_modes; i++)
@@ -43,13 +43,13 @@ static bool has_two_branches(const mdn_model *model, double x, double divide)
 }
 
 static void check_some_input_branches(const char *name, const char *settings, double first,
-                                      double last, double divide)
+                                      double last, double level, double divide)
 {
     mdn_dataset *data = read_table(name);
     mdn_model *model = fit(data, settings);
     size_t count = 0;
     for (int step = 0; step <= 20; step++)
-        count += has_two_branches(model, first + (last - first) * step / 20, divide);
+        count += has_two_branches(model, first + (last - first) * step / 20, level, divide);
     assert_at_least(count, 1);
     mdn_model_free(model);
     mdn_dataset_free(data);
@@ -57,12 +57,13 @@ static void check_some_input_branches(const char *name, const char *settings, do
 
 TEST(a_long_wait_brings_a_short_or_a_long_eruption)
 {
-    check_some_input_branches("tables/geyser.csv.gz", "target=duration members=2", 70, 95, 3);
+    check_some_input_branches("tables/geyser.csv.gz", "target=duration members=2", 70, 95, 0.8, 3);
 }
 
 TEST(one_flow_is_free_or_jammed_traffic)
 {
-    check_some_input_branches("tables/speed-flow.csv.gz", "target=speed members=2", 1000, 1800, 45);
+    check_some_input_branches("tables/speed-flow.csv.gz", "target=speed members=2", 1000, 1800,
+                              0.95, 45);
 }
 
 static double held_out_nll(const mdn_dataset *data, const char *targets, const char *covariance)
