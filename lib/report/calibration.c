@@ -13,12 +13,33 @@ static mdn_axis share_axis(const char *name, double high)
     return axis;
 }
 
-static mdn_status write_pit(mdn_text *page, const mdn_study *study, const mdn_scores *scores,
-                            size_t target)
+/*
+ * The rows that escape censoring are no fair sample: even a perfect model's PIT would lean. So each
+ * censored row of the sample joins them, spread evenly over the CDF values of its tail.
+ */
+static void add_censored(const mdn_study *study, double *shares)
+{
+    const mdn_outcomes *outcomes = &study->scored.outcomes;
+    double spread[FINEST_BINS] = {0}, exact = 0, total = 0;
+    for (size_t row = 0; row < study->scored.n_rows; row++) {
+        double weight = isnan(study->log_tails[row]) ? 0 : mdn_outcomes_weight(outcomes, row);
+        double n_bins = fmax(FINEST_BINS * exp(study->log_tails[row]), 1);
+        int side = mdn_outcomes_censoring(outcomes, row);
+        for (size_t i = 0; side != 0 && i < FINEST_BINS && i < n_bins; i++)
+            spread[side < 0 ? i : FINEST_BINS - 1 - i] += weight * fmin(n_bins - i, 1) / n_bins;
+        exact += side == 0 ? weight : 0;
+        total += weight;
+    }
+    for (size_t i = 0; i < FINEST_BINS && total > 0; i++)
+        shares[i] = (exact * shares[i] + spread[i]) / total;
+}
+
+static void write_pit(mdn_text *page, const mdn_study *study, const double *finest)
 {
     size_t n_bins = study->scored.n_rows < 50 ? 5 : study->scored.n_rows < 1000 ? 10 : 20;
-    double shares[20], even = 1.0 / n_bins, tallest = 1.5 * even;
-    MDN_TRY(mdn_scores_pit(scores, target, shares, n_bins));
+    double shares[FINEST_BINS] = {0}, even = 1.0 / n_bins, tallest = 1.5 * even;
+    for (size_t i = 0; i < FINEST_BINS; i++)
+        shares[i * n_bins / FINEST_BINS] += finest[i];
     for (size_t i = 0; i < n_bins; i++)
         tallest = fmax(tallest, shares[i]);
     mdn_axis x = mdn_axis_between("predicted CDF at the truth", 0, 1);
@@ -30,8 +51,9 @@ static mdn_status write_pit(mdn_text *page, const mdn_study *study, const mdn_sc
     mdn_plot_key(&plot, "dashed ink", "ideal");
     mdn_text_add(&plot.caption, "A U shape means that predictions are too narrow, a hump that they "
                                 "are too wide, and a slope that they are shifted.");
+    if (study->scored.n_censored > 0)
+        mdn_text_add(&plot.caption, " A censored row is spread over its predicted tail.");
     mdn_plot_end(&plot);
-    return MDN_OK;
 }
 
 /* The central interval of level L holds the truth when the CDF there is within L/2 of a half. */
@@ -45,9 +67,10 @@ static void coverage_of(const double *shares, double *levels, double *coverages)
     }
 }
 
-static void write_coverage(mdn_text *page, const mdn_model *model, const double *shares,
+static void write_coverage(mdn_text *page, const mdn_study *study, const double *shares,
                            const double *scored)
 {
+    const mdn_model *model = study->model;
     double levels[N_LEVELS], coverages[N_LEVELS];
     coverage_of(shares, levels, coverages);
     mdn_axis x = share_axis("level of the central interval", 1), y = share_axis("truths inside", 1);
@@ -55,14 +78,16 @@ static void write_coverage(mdn_text *page, const mdn_model *model, const double 
     mdn_plot plot = mdn_plot_begin(page, "Coverage", &x, &y);
     mdn_plot_diagonal(&plot);
     mdn_plot_line(&plot, "line blue", levels, coverages, N_LEVELS);
-    mdn_plot_dots(&plot, "spot orange", (double[]){0.5, 0.9, 0.99}, scored, 3);
     mdn_plot_key(&plot, "line blue", "from the PIT");
-    mdn_plot_key(&plot, "spot orange",
-                 model->calibration ? "calibrated intervals" : "scored intervals");
+    if (study->scored.n_censored == 0) {
+        mdn_plot_dots(&plot, "spot orange", (double[]){0.5, 0.9, 0.99}, scored, 3);
+        mdn_plot_key(&plot, "spot orange",
+                     model->calibration ? "calibrated intervals" : "scored intervals");
+    }
     mdn_plot_key(&plot, "dashed ink", "ideal");
     mdn_text_add(&plot.caption,
                  "Below the dashed line, intervals hold the truth less often than they claim.");
-    if (isfinite(model->encoder->lower) || isfinite(model->encoder->upper))
+    if (study->scored.n_censored == 0 && mdn_study_is_bounded(study))
         mdn_text_add(&plot.caption, " An interval that reaches a bound takes in all the mass on "
                                     "it, so the dots may lie higher.");
     mdn_plot_end(&plot);
@@ -79,7 +104,8 @@ mdn_status mdn_write_calibration(mdn_text *page, const mdn_study *study, const m
                                &scored[i]));
     if (isnan(scored[0]))
         return MDN_OK; /* Every row is censored or has no answer. */
-    MDN_TRY(write_pit(page, study, scores, target));
-    write_coverage(page, study->model, shares, scored);
+    add_censored(study, shares);
+    write_pit(page, study, shares);
+    write_coverage(page, study, shares, scored);
     return MDN_OK;
 }

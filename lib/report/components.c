@@ -61,13 +61,11 @@ static void write_table(mdn_text *page, const mdn_study *study, const components
         write_weight(page, mdn_label_count(n_others, "other").text, weight);
         mdn_text_add(page, "<td colspan=\"%zu\"></td></tr>\n", 2 * n_targets);
     }
-    const mdn_encoder *encoder = study->model->encoder;
+
     mdn_text_add(page,
                  "</tbody></table><p>The Gaussians whose weighted sum is the prediction, heaviest "
                  "first.%s</p></div>\n",
-                 isfinite(encoder->lower) || isfinite(encoder->upper)
-                     ? " Their mass beyond a bound moves onto it."
-                     : "");
+                 mdn_study_is_bounded(study) ? " Their mass beyond a bound moves onto it." : "");
 }
 
 static mdn_status ask(mdn_distribution *d, components *c)

@@ -228,7 +228,8 @@ static void draw(mdn_text *page, const heat_map *map)
     mdn_plot_dots(&plot, "dots fine orange", table->sample.data.columns[map->column].values,
                   table->targets[map->target]->values, mdn_min(table->n_rows, N_DOTS));
     mdn_plot_key(&plot, "band blue", "predicted: the densest 99% to 25%");
-    mdn_plot_key(&plot, "dots orange", "rows of the table");
+    mdn_plot_key(&plot, "dots orange",
+                 table->n_censored > 0 ? "rows, censored ones too" : "rows of the table");
     if (mdn_model_n_inputs(map->study->model) > 1)
         mdn_text_add(&plot.caption,
                      "A smoothed average over the other inputs, as they occur in the rows nearby.");

@@ -81,6 +81,9 @@ static void write_origin(mdn_text *page, const mdn_study *study, size_t n_scored
     if (mdn_model_n_targets(study->model) > 1)
         mdn_text_add(page,
                      " The NLL is joint; the other headline scores average over the targets.");
+    if (study->scored.n_censored > 0)
+        mdn_text_add(page, " Only the NLL counts censored rows; the other scores rest on rows that "
+                           "escaped censoring, which are no fair sample.");
     mdn_text_add(page, "</p>\n");
 }
 

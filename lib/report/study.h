@@ -64,6 +64,11 @@ mdn_status mdn_study_predict(mdn_study *study, size_t first, size_t n_rows);
 /* The latest answer for one target alone, valid until the next call. */
 mdn_status mdn_study_marginal(mdn_study *study, size_t target, mdn_distribution **out);
 
+static inline bool mdn_study_is_bounded(const mdn_study *study)
+{
+    return isfinite(study->model->encoder->lower) || isfinite(study->model->encoder->upper);
+}
+
 /* How many rows of a sample a plot draws as dots, so that the page stays small. */
 size_t mdn_study_n_dots(const mdn_study *study, const mdn_observed *observed);
 

@@ -173,6 +173,35 @@ TEST(censored_rows_are_told_apart)
     mdn_dataset_free(unseen);
 }
 
+static double capped_at(size_t row)
+{
+    return fmin(normal_at(row, 3), 0);
+}
+
+static double below_cap_at(size_t row)
+{
+    return normal_at(row, 3) < 0;
+}
+
+TEST(censoring_does_not_tilt_the_pit)
+{
+    mdn_dataset *data = table_of(900, capped_at);
+    add_column(data, "seen", MDN_NUMBER, below_cap_at);
+    char *page = fitted_page(data, "event=seen components=1 epochs=30");
+    char *at = strstr(strstr(page, "PIT histogram"), "M0 1000");
+    check(at, "no bars");
+    /* Each bar is "VtopHrightV1000". Ten bins of 90 rows vary by about 10%. */
+    long lowest = 1000, highest = 0;
+    for (size_t bar = 0; bar < 10; bar++) {
+        long height = 1000 - strtol(strchr(at, 'V') + 1, &at, 10);
+        lowest = height < lowest ? height : lowest;
+        highest = height > highest ? height : highest;
+        at = strchr(at, 'V') + 1;
+    }
+    assert_at_least(lowest, 0.5 * highest);
+    mdn_report_free(page);
+}
+
 static double spoiled_at(size_t row)
 {
     return row == 7 ? 1e9 : line_at(row);
@@ -285,17 +314,18 @@ TEST(a_million_rows_are_sampled)
 
 TEST(the_page_is_the_same_in_every_locale)
 {
-    locale_t german = newlocale(LC_ALL_MASK, "de_DE.UTF-8", (locale_t)0);
-    if (!german)
+    setenv("LOCPATH", ".", 1);
+    if (system("localedef -i de_DE -f ISO-8859-1 ./report_de_DE 2>/dev/null") != 0)
         skip();
     mdn_dataset *data = table_of(100, line_at);
     mdn_model *model = quick_fit(data, "");
     char *plain = page_of(model, data, NULL);
-    locale_t before = uselocale(german);
+    assert_non_null(setlocale(LC_ALL, "report_de_DE"));
     char *local = page_of(model, data, NULL);
-    assert_ptr_equal(uselocale(before), german);
+    assert_string_equal(localeconv()->decimal_point, ",");
+    setlocale(LC_ALL, "C");
     assert_true(strcmp(plain, local) == 0);
-    freelocale(german);
+
     mdn_report_free(plain);
     mdn_report_free(local);
     mdn_model_free(model);
@@ -344,6 +374,7 @@ int main(void)
         cmocka_unit_test(dates_and_gaps_are_shown),
         cmocka_unit_test(atoms_and_heavy_tails_are_shown),
         cmocka_unit_test(censored_rows_are_told_apart),
+        cmocka_unit_test(censoring_does_not_tilt_the_pit),
         cmocka_unit_test(a_gross_outlier_is_counted_and_not_drawn),
         cmocka_unit_test(test_rows_unlike_the_table_are_still_drawn),
         cmocka_unit_test(constant_targets_and_tiny_tables_have_pages),
