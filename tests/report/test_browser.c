@@ -1,6 +1,7 @@
 /* The page as headless Chromium lays it out. */
 
 #include "pages.h"
+#include "support/folder.h"
 
 /* Added to a copy of the page: it replaces the body with what it found wrong, at two widths. */
 static const char inspector[] =
@@ -47,20 +48,14 @@ static char *awkward_page(void)
 /* What Chromium prints of the document. It may look up no host. */
 static void render(const char *page, char *document, size_t capacity)
 {
-    char folder[] = "/tmp/mdn-browser-XXXXXX", path[64], command[512];
-    check(mkdtemp(folder), "no temporary folder");
-    snprintf(path, sizeof path, "%s/page.html", folder);
-    FILE *file = fopen(path, "w");
+    FILE *file = fopen("page.html", "w");
     check(file && fprintf(file, "%s%s", page, inspector) > 0 && fclose(file) == 0,
-          "cannot write %s", path);
-    snprintf(command, sizeof command,
-             "timeout 120 chromium --headless --no-sandbox --disable-gpu "
-             "--disable-background-networking "
-             "--host-resolver-rules='MAP * ~NOTFOUND' --no-proxy-server --user-data-dir=%s/profile "
-             "--window-size=1280,900 "
-             "--dump-dom file://%s 2>/dev/null; rm -rf %s",
-             folder, path, folder);
-    FILE *output = popen(command, "r");
+          "cannot write the page");
+    FILE *output = popen("timeout 120 chromium --headless --no-sandbox --disable-gpu "
+                         "--disable-background-networking --host-resolver-rules='MAP * ~NOTFOUND' "
+                         "--no-proxy-server --user-data-dir=profile --window-size=1280,900 "
+                         "--dump-dom \"file://$PWD/page.html\" 2>/dev/null",
+                         "r");
     check(output, "cannot start a shell");
     document[fread(document, 1, capacity - 1, output)] = '\0';
     pclose(output);
@@ -87,5 +82,5 @@ int main(void)
         return EXIT_SKIPPED;
     }
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_page_lays_out_wide_and_narrow)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

@@ -2,6 +2,7 @@
 #include <locale.h>
 
 #include "pages.h"
+#include "support/folder.h"
 
 TEST(the_page_has_every_part)
 {
@@ -315,12 +316,12 @@ TEST(a_million_rows_are_sampled)
 TEST(the_page_is_the_same_in_every_locale)
 {
     setenv("LOCPATH", ".", 1);
-    if (system("localedef -i de_DE -f ISO-8859-1 ./report_de_DE 2>/dev/null") != 0)
+    if (system("localedef -i de_DE -f ISO-8859-1 ./de_DE 2>/dev/null") != 0)
         skip();
     mdn_dataset *data = table_of(100, line_at);
     mdn_model *model = quick_fit(data, "");
     char *plain = page_of(model, data, NULL);
-    assert_non_null(setlocale(LC_ALL, "report_de_DE"));
+    assert_non_null(setlocale(LC_ALL, "de_DE"));
     char *local = page_of(model, data, NULL);
     assert_string_equal(localeconv()->decimal_point, ",");
     setlocale(LC_ALL, "C");
@@ -385,5 +386,5 @@ int main(void)
         cmocka_unit_test(the_page_is_the_same_in_every_locale),
         cmocka_unit_test(unfit_tables_are_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }
