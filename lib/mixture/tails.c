@@ -1,19 +1,26 @@
 /* The mass on either side of a value, and on the bounds. */
 #include "mixture/query.h"
 
+/* How a tail is given. */
+typedef struct form {
+    bool as_log;
+    bool includes_y;
+} form;
+
 /* Replaces the tails at y[count] that clamping makes empty or whole. */
-static void apply_bounds(const mdn_distribution *d, const double *y, size_t count, mdn_side side,
-                         bool includes_y, double none, double all, double *out)
+static void apply_bounds(const mdn_query *query, const double *y, size_t count, double *out)
 {
-    double end = side * mdn_bound(d, side), start = side * mdn_bound(d, -side);
+    const form *wanted = query->more;
+    mdn_side side = query->side;
+    double end = side * mdn_bound(query->d, side), start = side * mdn_bound(query->d, -side);
     for (size_t i = 0; i < count; i++) {
         double position = side * y[i];
         if (isnan(out[i]))
             continue;
-        if (includes_y ? position > end : position >= end)
-            out[i] = none;
-        else if (includes_y ? position <= start : position < start)
-            out[i] = all;
+        if (wanted->includes_y ? position > end : position >= end)
+            out[i] = wanted->as_log ? -INFINITY : 0;
+        else if (wanted->includes_y ? position <= start : position < start)
+            out[i] = wanted->as_log ? 0 : 1;
     }
 }
 
@@ -21,12 +28,20 @@ static void write_tails(void *context, mdn_range range)
 {
     const mdn_query *query = context;
     const mdn_distribution *d = query->d;
+    const form *wanted = query->more;
     size_t offset = range.first * d->mixtures.shape.n_targets;
     mdn_row_set rows = mdn_row_set_of(d, range);
-    d->kernels->tail(&rows, query->y + offset, query->side, query->out + offset);
+    (wanted->as_log ? d->kernels->log_tail : d->kernels->tail)(&rows, query->y + offset,
+                                                               query->side, query->out + offset);
     if (mdn_is_bounded(d))
-        apply_bounds(d, query->y + offset, range.count, query->side, query->side == MDN_BELOW, 0, 1,
-                     query->out + offset);
+        apply_bounds(query, query->y + offset, range.count, query->out + offset);
+}
+
+static void run_tails(const mdn_distribution *d, const double *y, mdn_side side, form wanted,
+                      double *out)
+{
+    mdn_query_run(&(mdn_query){.d = d, .y = y, .out = out, .side = side, .more = &wanted}, 1.2,
+                  write_tails);
 }
 
 static mdn_status find_tails(const mdn_distribution *d, const double *y, size_t count,
@@ -35,7 +50,7 @@ static mdn_status find_tails(const mdn_distribution *d, const double *y, size_t 
     size_t n_targets = mdn_distribution_n_targets(d);
     MDN_TRY(mdn_check_output(d, "out", out, capacity, n_targets));
     MDN_TRY(mdn_check_count("y", y, count, d->n_rows, n_targets));
-    mdn_query_run(&(mdn_query){.d = d, .y = y, .out = out, .side = side}, 1.2, write_tails);
+    run_tails(d, y, side, (form){.includes_y = side == MDN_BELOW}, out);
     return MDN_OK;
 }
 
@@ -51,21 +66,9 @@ mdn_status mdn_distribution_upper_tail(mdn_distribution *d, const double *y, siz
     return find_tails(d, y, count, MDN_ABOVE, out, capacity);
 }
 
-static void write_log_tails(void *context, mdn_range range)
-{
-    const mdn_query *query = context;
-    const mdn_distribution *d = query->d;
-    size_t offset = range.first * d->mixtures.shape.n_targets;
-    mdn_row_set rows = mdn_row_set_of(d, range);
-    d->kernels->log_tail(&rows, query->y + offset, query->side, query->out + offset);
-    if (mdn_is_bounded(d))
-        apply_bounds(d, query->y + offset, range.count, query->side, true, -INFINITY, 0,
-                     query->out + offset);
-}
-
 void mdn_distribution_log_tail(mdn_distribution *d, const double *y, int side, double *out)
 {
-    mdn_query_run(&(mdn_query){.d = d, .y = y, .out = out, .side = side}, 1.5, write_log_tails);
+    run_tails(d, y, side, (form){.as_log = true, .includes_y = true}, out);
 }
 
 static void write_atoms(void *context, mdn_range range)

@@ -60,6 +60,7 @@ void MDN_KERNEL(log_density)(const mdn_row_set *rows, const double *y, double *o
         scaled tile[TILE];
         size_t count = 0;
         for (size_t row = first; count < TILE && row < set.n_rows; row += MDN_DOUBLE_LANES) {
+            lanes_fetch_ahead(&set, row);
             lanes at = lanes_at(&set, row);
             tile[count++] =
                 at.shape.n_targets == 1 ? density(lanes_of_one_target(at), y) : density(at, y);

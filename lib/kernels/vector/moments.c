@@ -102,7 +102,9 @@ MDN_INLINE void moments_of_target(lanes at, size_t target, const mdn_moments *wa
 
 void MDN_KERNEL(moments)(const mdn_row_set *rows, const mdn_moments *moments)
 {
-    for (size_t first = 0; first < rows->n_rows; first += MDN_DOUBLE_LANES)
+    for (size_t first = 0; first < rows->n_rows; first += MDN_DOUBLE_LANES) {
+        lanes_fetch_ahead(rows, first);
         for (size_t t = 0; t < rows->mixtures.shape.n_targets; t++)
             moments_of_target(lanes_at(rows, first), t, moments);
+    }
 }

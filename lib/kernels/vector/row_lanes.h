@@ -22,6 +22,18 @@ MDN_INLINE lanes lanes_at(const mdn_row_set *rows, size_t first)
                    left < MDN_DOUBLE_LANES ? left : MDN_DOUBLE_LANES, (vd *)rows->scratch};
 }
 
+/* The processor foresees neither a gather nor the short runs that few components make. */
+MDN_INLINE void lanes_fetch_ahead(const mdn_row_set *rows, size_t first)
+{
+    const size_t ahead = first + (size_t)4 * MDN_BLOCK_ROWS;
+    if (rows->repeated || first % MDN_BLOCK_ROWS != 0 || ahead >= rows->n_rows ||
+        rows->mixtures.shape.n_components > (size_t)3 * MDN_BLOCK_ROWS)
+        return;
+    const double *params = mdn_mixtures_row(&rows->mixtures, ahead);
+    for (size_t p = 0; p < mdn_shape_n_params(rows->mixtures.shape); p++)
+        __builtin_prefetch(params + p * MDN_BLOCK_ROWS);
+}
+
 /* The same rows, known to have one target, so that the compiler drops the loops over targets. */
 MDN_INLINE lanes lanes_of_one_target(lanes at)
 {

@@ -107,6 +107,7 @@ void MDN_KERNEL(sample)(const mdn_row_set *rows, const mdn_draws *draws, double 
     uint64_t draw_step = (rows->mixtures.shape.n_targets + 2) * GOLDEN_STEP;
     for (size_t first = 0; first < rows->n_rows; first += MDN_DOUBLE_LANES) {
         lanes at = lanes_at(rows, first);
+        lanes_fetch_ahead(rows, first);
         if (first == 0 || !rows->repeated)
             accumulate_weights(at, draws->weight_temperature);
         vul position = MDN_EACH_LANE(vul, i) + first, none = {0};

@@ -8,6 +8,7 @@ MDN_INLINE void for_each_target(const mdn_row_set *rows, marginal_query *query, 
 {
     size_t n_targets = rows->mixtures.shape.n_targets;
     for (size_t first = 0; first < rows->n_rows; first += MDN_DOUBLE_LANES) {
+        lanes_fetch_ahead(rows, first);
         lanes at = lanes_at(rows, first);
         for (size_t t = 0; t < n_targets; t++)
             lanes_store(at, out, n_targets, t, query(at, t, lanes_load(at, y, n_targets, t), side));
