@@ -45,7 +45,7 @@ static void take_sample(const mdn_slice *slice, mdn_profile *profile)
     size_t n_seen = 0, n_taken = 0, next = 0, n_at_min = 0, n_at_max = 0;
     double min = profile->min, max = profile->max;
     mdn_random random = {0};
-    for (size_t i = 0; i < slice->n_rows; i++) {
+    for (size_t i = 0; n_runs > 0 && i < slice->n_rows; i++) {
         double value = slice->values[slice->rows[i]];
         n_at_min += value == min;
         n_at_max += value == max;

@@ -14,8 +14,8 @@ static const double levels[MDN_N_LEVELS] = {0.5, 0.9, 0.99};
 
 static mdn_status make_room(mdn_scores *s, size_t n_threads)
 {
-    mdn_shape shape = {0, s->n_targets, s->model->members[0].head.shape.full};
-    for (size_t m = 0; m < s->model->n_members; m++)
+    mdn_shape shape = s->model->members[0].head.shape;
+    for (size_t m = 1; m < s->model->n_members; m++)
         shape.n_components += s->model->members[m].head.shape.n_components;
     size_t n_fitting = MAX_BLOCK_BYTES / (mdn_shape_n_params(shape) * sizeof(double));
     s->max_rows = mdn_min(mdn_round_up(n_fitting + 1, MDN_BLOCK_ROWS), MAX_BLOCK_ROWS);

@@ -26,13 +26,20 @@ mdn_status mdn_json_parse(const char *text, size_t length, const char *what, mdn
     if (!before)
         return mdn_fail_memory();
     json_error_t error;
+    /*
+     * When its buffer cannot grow, Jansson drops a character and goes on, to a false syntax error
+     * or a wrong value. A second reading has to agree.
+     */
     errno = 0;
+    json_t *again = json_loadb(text, length, JSON_REJECT_DUPLICATES, NULL);
     json_t *value = json_loadb(text, length, JSON_REJECT_DUPLICATES, &error);
-    /* Jansson reports some failed allocations as bad syntax, and others not at all. */
-    bool short_of_memory = errno == ENOMEM || !error.text[0];
+    bool trusted = value || again ? json_equal(value, again) : errno != ENOMEM;
+    json_decref(again);
     leave_plain_locale(before);
-    if (!value && short_of_memory)
+    if (!trusted) {
+        json_decref(value);
         return mdn_fail_memory();
+    }
     if (!value)
         return mdn_fail(bad, "%s is not JSON: %s, at byte %d", what, error.text, error.position);
     if (!json_is_object(value)) {

@@ -132,7 +132,7 @@ static mdn_status choose_heads(const mdn_strings *candidates, mdn_strings *heads
         counts[p] = count_with(candidates, part_words[p], &found[p]);
     if (found[MDN_LOGITS] || found[MDN_MEANS] || found[MDN_SCALES]) {
         for (size_t p = 0; p < MDN_N_PARTS; p++) {
-            if (counts[p] != 1 || holds(heads, found[p], strlen(found[p])))
+            if (!found[p] || counts[p] > 1 || holds(heads, found[p], strlen(found[p])))
                 return mdn_fail(MDN_ERR_FORMAT,
                                 "%s module is named like a head for the %s; give "
                                 "\"heads\" in the description",

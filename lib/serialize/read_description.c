@@ -184,13 +184,13 @@ mdn_status mdn_read_recipe(json_t *member, mdn_options *recipe)
 mdn_status mdn_read_record(json_t *member, mdn_member *out)
 {
     MDN_TRY(read_real(member, "weight", DBL_TRUE_MIN, 1, &out->weight));
-    json_t *training, *validation;
-    json_int_t best_epoch;
-    if (json_unpack(member, "{s:I, s:{s:o, s:o}}", "best_epoch", &best_epoch, "history", "training",
-                    &training, "validation", &validation) != 0)
-        return fail_key("history");
+    const json_t *history = json_object_get(member, "history");
+    const json_t *training = json_object_get(history, "training");
+    const json_t *validation = json_object_get(history, "validation");
+    json_int_t best_epoch = json_integer_value(json_object_get(member, "best_epoch"));
     size_t n_epochs = json_array_size(training);
-    if (json_array_size(validation) != n_epochs || best_epoch < 0 || (size_t)best_epoch > n_epochs)
+    if (!json_is_array(training) || json_array_size(validation) != n_epochs || best_epoch < 0 ||
+        (size_t)best_epoch > n_epochs)
         return fail_key("history");
 
     mdn_epoch_losses *epochs = mdn_alloc(n_epochs, sizeof *epochs);

@@ -68,13 +68,14 @@ TEST(gross_outliers_leave_the_scaling_alone_at_any_size)
     const size_t sizes[] = {12, 100, 1025, N};
     for (size_t i = 0; i < 2 * MDN_COUNT(sizes); i++) {
         double *values = normals(), outlier = i % 2 ? 1e9 : -1e300;
+        size_t n_rows = sizes[i / 2];
         values[0] = outlier;
-        mdn_model *model = model_of(values, sizes[i / 2], "");
+        mdn_model *model = model_of(values, n_rows, "");
         assert_between(model->encoder->scale[0], 0.5, 1.5);
         assert_between(model->encoder->inputs[0].scale, 0.5, 1.5);
         assert_near(model->encoder->center[0], 0, 0.7);
         assert_true(has_notice(model, "\"y\" are gross outliers"));
-        assert_close(model->encoder->sd[0], fabs(outlier) / sqrt((double)sizes[i / 2]), 0.05);
+        assert_close(model->encoder->sd[0], fabs(outlier) / sqrt((double)n_rows), 0.05);
         mdn_model_free(model);
     }
 }
@@ -242,7 +243,7 @@ TEST(a_date_gets_the_cycles_that_it_spans_and_varies_in)
         size_t n_rows;
         bool year, week, day;
     } cases[] = {{60, 600, 0, 0, 0},  {3600, 72, 0, 0, 1},     {3600, 1000, 0, 1, 1},
-                 {DAY, 800, 1, 1, 0}, {7 * DAY, 200, 1, 0, 0}, {3600, 24 * 1024, 1, 1, 1}};
+                 {DAY, 800, 1, 1, 0}, {7 * DAY, 200, 1, 0, 0}, {3600, 24576, 1, 1, 1}};
     for (size_t k = 0; k < MDN_COUNT(cases); k++) {
         mdn_dataset *data = made_table("@when,y", cases[k].n_rows, 1, line_row);
         double *when = cells_of(data, "when");
