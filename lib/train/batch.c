@@ -74,7 +74,6 @@ mdn_status mdn_batch_init(mdn_batch *batch, const mdn_encoder *encoder, const md
         .encoder = encoder,
         .network = network,
         .head = &member->head,
-        .dropout = (float)recipe->dropout,
         .knee = recipe->preset == MDN_PRESET_CLASSIC ? INFINITY : 30.F + 5.F * encoder->n_targets,
         .max_shards = count_shards(network, recipe->batch_size, most),
     };

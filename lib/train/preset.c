@@ -1,9 +1,40 @@
+/* docs/presets.md states these rules in words, with the ablations behind them. */
 #include "train/preset.h"
 
 #include <math.h>
 
 #include "base/memory.h"
 #include "kernels/network.h"
+
+enum { SMALL_TABLE = 2000, LARGE_TABLE = 50000, MOST_EMBEDDED = 256 };
+
+/*
+ * What sets one recipe apart. No single kind suits every table: plain inputs win where the target
+ * is smooth, ramps and waves where it jumps, and dropout where rows are few or noisy.
+ */
+typedef struct variant {
+    size_t ramps, waves;
+    double frequency, dropout;
+    size_t width, extra_layers, extra_components;
+} variant;
+
+static const variant default_variants[] = {
+    {.dropout = 0.1, .width = 64},
+    {.ramps = 16, .dropout = 0.25, .width = 64},
+};
+
+static const variant best_variants[] = {
+    {.dropout = 0.1, .width = 96, .extra_layers = 1},
+    {.ramps = 16, .dropout = 0.25, .width = 96},
+    {.waves = 8, .frequency = 1.5, .dropout = 0.3, .width = 128, .extra_components = 3},
+    {.ramps = 48, .dropout = 0.1, .width = 64, .extra_components = 3},
+    {.waves = 6, .frequency = 0.7, .width = 64},
+};
+
+static size_t clamp(double value, size_t low, size_t high)
+{
+    return mdn_min(mdn_max((size_t)value, low), high);
+}
 
 void mdn_preset_fractions(mdn_options *options)
 {
@@ -15,9 +46,13 @@ void mdn_preset_fractions(mdn_options *options)
 
 size_t mdn_preset_members(mdn_options *options, size_t n_rows)
 {
-    if (options->preset != MDN_PRESET_CLASSIC)
-        MDN_SUGGEST(options, members, n_rows < 20000 ? 4 : 2);
-    return 1;
+    if (options->preset == MDN_PRESET_CLASSIC)
+        return 1;
+    const bool is_best = options->preset == MDN_PRESET_BEST;
+    const size_t n_recipes = is_best ? MDN_COUNT(best_variants) : MDN_COUNT(default_variants);
+    size_t n_folds = n_rows < SMALL_TABLE ? 5 : n_rows < LARGE_TABLE ? 2 : 1;
+    MDN_SUGGEST(options, members, n_recipes * n_folds * (is_best ? 2 : 1));
+    return mdn_min(n_recipes, options->members);
 }
 
 /* The other values of the classic recipe are those of options.def. */
@@ -27,21 +62,62 @@ static void suggest_classic(mdn_options *options)
     MDN_SUGGEST(options, weight_decay, 1e-5);
 }
 
+/* Halved for a small table, and thinned for a wide one; a single feature would add nothing. */
+static size_t features_each(size_t wanted, size_t n_rows, const mdn_encoder *encoder)
+{
+    size_t n = mdn_min(n_rows < SMALL_TABLE ? wanted / 2 : wanted,
+                       MOST_EMBEDDED / mdn_max(1, encoder->n_continuous));
+    return n >= 2 ? n : 0;
+}
+
+static void suggest_network(mdn_options *options, const variant *v, size_t n_rows,
+                            const mdn_encoder *encoder)
+{
+    const size_t n_targets = encoder->n_targets, is_small = n_rows < SMALL_TABLE;
+    const size_t n_layers = (is_small ? 2 : 3) + v->extra_layers;
+    mdn_widths hidden = {n_layers, {0}};
+    for (size_t i = 0; i < n_layers; i++)
+        hidden.width[i] = v->width;
+    MDN_SUGGEST(options, hidden, hidden);
+    MDN_SUGGEST(options, activation, MDN_SILU);
+    MDN_SUGGEST(options, components,
+                (is_small                          ? 3
+                 : n_targets > 1 && n_targets <= 8 ? 10
+                                                   : 5) +
+                    v->extra_components);
+    MDN_SUGGEST(options, covariance,
+                n_targets > 1 && n_rows >= 5 * n_targets * n_targets ? MDN_FULL : MDN_DIAGONAL);
+    MDN_SUGGEST(options, ramps, features_each(v->ramps, n_rows, encoder));
+    MDN_SUGGEST(options, waves, features_each(v->waves, n_rows, encoder));
+    if (v->waves)
+        MDN_SUGGEST(options, frequency, v->frequency);
+}
+
+static void suggest_training(mdn_options *options, const variant *v, size_t n_rows)
+{
+    MDN_SUGGEST(options, optimizer, MDN_SOAP);
+    MDN_SUGGEST(options, schedule, MDN_SCHEDULE_COSINE);
+    MDN_SUGGEST(options, learning_rate, n_rows < SMALL_TABLE ? 0.015 : 0.01);
+    MDN_SUGGEST(options, dropout, v->dropout);
+    MDN_SUGGEST(options, averaging, 0.1);
+    MDN_SUGGEST(options, batch_size, n_rows < SMALL_TABLE ? 64 : n_rows < 500000 ? 256 : 1024);
+
+    const size_t n_steps = clamp(40 * sqrt((double)n_rows), 1500, 20000) *
+                           (options->preset == MDN_PRESET_BEST ? 2 : 1);
+    MDN_SUGGEST(options, epochs,
+                mdn_divide_up(n_steps, mdn_divide_up(n_rows, options->batch_size)));
+    MDN_SUGGEST(options, patience, mdn_max(8, options->epochs / 3));
+}
+
 void mdn_preset_recipe(mdn_options *options, size_t recipe, size_t n_rows,
                        const mdn_encoder *encoder)
 {
-    (void)recipe;
     if (options->preset == MDN_PRESET_CLASSIC) {
         suggest_classic(options);
         return;
     }
-    MDN_SUGGEST(options, hidden, (mdn_widths){2, {64, 64}});
-    MDN_SUGGEST(options, activation, MDN_SILU);
-    MDN_SUGGEST(options, covariance, encoder->n_targets > 1 ? MDN_FULL : MDN_DIAGONAL);
-    MDN_SUGGEST(options, optimizer, MDN_SOAP);
-    MDN_SUGGEST(options, schedule, MDN_SCHEDULE_COSINE);
-    MDN_SUGGEST(options, learning_rate, 5e-3);
-    MDN_SUGGEST(options, batch_size, n_rows < 2000 ? 64 : 256);
-    MDN_SUGGEST(options, epochs, mdn_max(20, 1500 / mdn_divide_up(n_rows, options->batch_size)));
-    MDN_SUGGEST(options, patience, 0);
+    const variant *v =
+        options->preset == MDN_PRESET_BEST ? &best_variants[recipe] : &default_variants[recipe];
+    suggest_network(options, v, n_rows, encoder);
+    suggest_training(options, v, n_rows);
 }

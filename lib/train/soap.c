@@ -8,7 +8,6 @@
 #include "tensor/linalg.h"
 
 enum {
-    LARGEST_SIDE = 1100,
     OBSERVE_EVERY = 2,
     FIRST_BASIS = 2, /* The step of the one exact eigendecomposition. */
     REFRESH_EVERY = 32,
@@ -28,14 +27,20 @@ static float *init_side(mdn_soap_side *side, float *memory)
     return side->basis + square_floats(side->size);
 }
 
+/* A basis costs the cube of its size: too much for the long side of a thin layer, or a huge one. */
+static size_t rotated_size(size_t size, size_t other)
+{
+    return size <= mdn_min(mdn_max(320, 2 * other), 1100) ? size : 0;
+}
+
 mdn_status mdn_soap_init(mdn_soap *soap, const mdn_kernels *kernels, const mdn_layer *layer)
 {
     *soap = (mdn_soap){.kernels = kernels,
                        .n_rows = layer->n_in + 1,
                        .n_columns = layer->n_out,
                        .stride = layer->stride};
-    soap->left.size = soap->n_rows <= LARGEST_SIDE ? soap->n_rows : 0;
-    soap->right.size = soap->n_columns <= LARGEST_SIDE ? soap->n_columns : 0;
+    soap->left.size = rotated_size(soap->n_rows, soap->n_columns);
+    soap->right.size = rotated_size(soap->n_columns, soap->n_rows);
     const size_t n = soap->n_rows * soap->stride,
                  larger = mdn_max(soap->left.size, soap->right.size);
     const size_t n_sides = 2 * (square_floats(soap->left.size) + square_floats(soap->right.size));
@@ -179,14 +184,13 @@ void mdn_soap_step(mdn_soap *soap, size_t step, const mdn_adam *adam, float *gra
                    float *v, float *weights)
 {
     const size_t n = soap->n_rows * soap->stride;
+    mdn_adam inner = *adam;
     if (step % OBSERVE_EVERY == 0 || step < REFRESH_EVERY) {
         soap->kernels->blend(n, 0, gradient, adam->gradient_scale, gradient);
+        inner.gradient_scale = 1;
         observe(soap, &soap->left, gradient);
         observe(soap, &soap->right, gradient);
     }
-    mdn_adam inner = *adam;
-    if (step % OBSERVE_EVERY == 0 || step < REFRESH_EVERY)
-        inner.gradient_scale = 1;
     if (is_refresh(step)) {
         /* The mean moves to the new bases. The squares stay, since the bases turn only a little. */
         const float decay = powf(adam->beta2, (float)mdn_min(step, REFRESH_EVERY));

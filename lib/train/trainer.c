@@ -9,7 +9,7 @@
 #include "base/memory.h"
 #include "train/seeds.h"
 
-static const double least_gain = 1e-4, warm_up_share = 0.03;
+static const double least_gain = 1e-4, warm_up_share = 0.03, dropout_share = 0.8;
 
 static const mdn_options *recipe_of(const mdn_trainer *trainer)
 {
@@ -105,15 +105,22 @@ bool mdn_trainer_is_done(const mdn_trainer *trainer)
            (recipe->patience > 0 && trainer->n_epochs - trainer->best_epoch >= recipe->patience);
 }
 
-static double scheduled_rate(const mdn_trainer *trainer)
+/*
+ * Dropout fades before the end, since a network that trains with it learns scales that are too wide
+ * without it. Validation then chooses among all strengths of it. Later epochs start over.
+ */
+static void follow_schedule(mdn_trainer *trainer)
 {
     const mdn_options *recipe = recipe_of(trainer);
-    if (recipe->schedule == MDN_SCHEDULE_CONSTANT)
-        return recipe->learning_rate;
-    /* Epochs past the plan start the schedule again. */
-    const size_t planned = mdn_trainer_planned_steps(trainer);
-    const double done = ((double)(trainer->n_steps % planned) + 0.5) / (double)planned;
-    return recipe->learning_rate * fmin(1, done / warm_up_share) * (1 + cos(M_PI * done)) / 2;
+    double rate = recipe->learning_rate, dropout = recipe->dropout;
+    if (recipe->schedule == MDN_SCHEDULE_COSINE) {
+        const size_t planned = mdn_trainer_planned_steps(trainer);
+        const double done = ((double)(trainer->n_steps % planned) + 0.5) / (double)planned;
+        rate *= fmin(1, done / warm_up_share) * (1 + cos(M_PI * done)) / 2;
+        dropout *= fmax(0, 1 - done / dropout_share);
+    }
+    trainer->optimizer->learning_rate = rate;
+    trainer->batch.dropout = (float)dropout;
 }
 
 /* The average looks back over a fixed share of the steps so far. */
@@ -138,12 +145,12 @@ static void take_step(mdn_trainer *trainer, mdn_team *team)
     }
     const mdn_selection rows = {trainer->fold.examples, trainer->order, first,
                                 mdn_min(batch_size, trainer->n_rows - first)};
+    follow_schedule(trainer);
     const uint64_t noise_key = stream_of(trainer, MDN_FOR_NOISE, optimizer->n_steps).state | 1;
     const mdn_totals totals = mdn_batch_gradient(&trainer->batch, rows, noise_key, team);
 
     /* Dividing by this batch's own weight would bias the gradient towards light rows. */
     const double scale = 1 / (trainer->mean_weight * (double)rows.count);
-    optimizer->learning_rate = scheduled_rate(trainer);
     if (mdn_optimizer_apply(optimizer, trainer->batch.gradient, scale, totals.gradient_norm,
                             team)) {
         trainer->epoch_totals.loss += totals.loss;

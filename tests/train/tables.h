@@ -13,6 +13,12 @@ static inline double draw_line(const double *x, mdn_random *random)
     return 2 * x[0] + 0.1 * mdn_random_normal(random);
 }
 
+static inline double draw_noise(const double *x, mdn_random *random)
+{
+    (void)x;
+    return mdn_random_normal(random);
+}
+
 /* Inputs are uniform on (-1, 1). */
 static inline mdn_dataset *table_of(size_t n_rows, size_t n_inputs, size_t n_targets, draw *target,
                                     uint64_t seed)
@@ -29,6 +35,26 @@ static inline mdn_dataset *table_of(size_t n_rows, size_t n_inputs, size_t n_tar
     free(x);
     assert_ok(status);
     return data;
+}
+
+static inline mdn_model *model_of(const mdn_dataset *data, const char *settings)
+{
+    mdn_options *options = options_of(settings);
+    mdn_model *model;
+    assert_ok(mdn_fit(data, options, &model));
+    mdn_options_free(options);
+    return model;
+}
+
+static inline double score_of(const mdn_model *model, const mdn_dataset *data, const char *name)
+{
+    mdn_scores *scores;
+    double value;
+    assert_ok(mdn_scores_new(model, NULL, &scores));
+    assert_ok(mdn_scores_add(scores, data));
+    assert_ok(mdn_scores_get(scores, name, NULL, &value));
+    mdn_scores_free(scores);
+    return value;
 }
 
 /* A model of one network, with all that is needed to train it step by step. */

@@ -1,0 +1,7 @@
+foreach(program peak timing)
+  add_executable(bench_${program} ${program}.c)
+  set_target_properties(bench_${program} PROPERTIES OUTPUT_NAME ${program})
+  target_include_directories(bench_${program} PRIVATE ../examples ../lib)
+  target_compile_options(bench_${program} PRIVATE -ffp-contract=fast)
+  target_link_libraries(bench_${program} PRIVATE mdn::mdn m)
+endforeach()
