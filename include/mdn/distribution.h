@@ -157,7 +157,7 @@ MDN_API mdn_status mdn_distribution_region(mdn_distribution *d, double level, si
 
 /**
  * Whether y[n][T] lies in the highest-density region: 1 or 0, [n]. For several targets the region
- * rests on 4,096 quasi-random draws, and its mass is `level` to about 0.01.
+ * rests on 4,096 quasi-random draws, and its mass is `level` to about 0.015.
  */
 MDN_API mdn_status mdn_distribution_in_region(mdn_distribution *d, double level, const double *y,
                                               size_t count, double *out, size_t capacity);

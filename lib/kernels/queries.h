@@ -69,9 +69,16 @@ typedef struct mdn_surface {
     mdn_shape shape;
     size_t n_padded;
     double *log_peaks, *means; /* [1] and [T] */
-    double *precisions;        /* Inverse covariances: [T][T] if full, else their diagonals [T]. */
+    double *whiteners;         /* Inverse factors and inverse covariances: the lower triangles */
+    double *precisions;        /* of [T][T] if full, and otherwise the diagonals [T]. */
     double *scratch;           /* [T + 1] */
 } mdn_surface;
+
+/* Where entry (i, j) of a surface's whiteners or precisions starts. */
+static inline size_t mdn_surface_entry(const mdn_surface *surface, size_t i, size_t j)
+{
+    return (surface->shape.full ? i * surface->shape.n_targets + j : i) * surface->n_padded;
+}
 
 /*
  * X(result, name, (parameters)). `y` and `out` are [n][T], with these exceptions.

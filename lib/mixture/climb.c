@@ -37,7 +37,7 @@ static size_t n_precisions(mdn_shape shape)
 size_t mdn_climb_workspace(mdn_shape shape)
 {
     size_t n = shape.n_targets, n_padded = mdn_round_up(shape.n_components, MDN_BLOCK_ROWS);
-    return n_padded * (3 * (n + 1) + n_precisions(shape)) + 5 * n * n + 4 * n;
+    return n_padded * (3 * (n + 1) + 2 * n_precisions(shape)) + 5 * n * n + 4 * n;
 }
 
 static double *take(double **room, size_t count)
@@ -60,6 +60,7 @@ static climber lay_out(const mdn_distribution *d, size_t thread)
     climber c = {d->kernels, {.shape = shape, .n_padded = n_padded}, .n_targets = n};
     c.surface.log_peaks = take(&room, n_padded);
     c.surface.means = take(&room, n_padded * n);
+    c.surface.whiteners = take(&room, n_padded * n_precisions(shape));
     c.surface.precisions = take(&room, n_padded * n_precisions(shape));
     c.surface.scratch = take(&room, n_padded * (n + 1));
     c.peaks = take(&room, n_padded * (n + 1));
@@ -69,24 +70,28 @@ static climber lay_out(const mdn_distribution *d, size_t thread)
     return c;
 }
 
-static void load_precision(climber *c, const double *row, size_t component, size_t slot)
+static void load_inverses(climber *c, const double *row, size_t component, size_t slot)
 {
-    mdn_shape shape = c->surface.shape;
-    size_t n = shape.n_targets, n_padded = c->surface.n_padded;
-    double *precisions = c->surface.precisions + slot, column[MDN_MAX_TARGETS];
+    const mdn_surface *surface = &c->surface;
+    size_t n = c->n_targets;
+    bool full = surface->shape.full;
     for (size_t i = 0; i < n; i++)
-        for (size_t j = shape.full ? 0 : i; j <= i; j++)
-            c->factor[i * n + j] = mdn_factor(shape, row, component, i, j);
-    for (size_t i = 0; i < n; i++) {
-        if (!shape.full) {
-            precisions[i * n_padded] = 1 / (c->factor[i * n + i] * c->factor[i * n + i]);
-            continue;
-        }
-        mdn_fill(column, n, 0);
-        column[i] = 1;
-        mdn_solve_factored(n, c->factor, column);
-        for (size_t j = 0; j < n; j++)
-            precisions[(i * n + j) * n_padded] = column[j];
+        for (size_t j = full ? 0 : i; j <= i; j++)
+            c->factor[i * n + j] = mdn_factor(surface->shape, row, component, i, j);
+
+    /* Column j of each, from the part of the factor that lies at and past (j, j). */
+    for (size_t j = 0; j < n; j++) {
+        const double *corner = c->factor + j * n + j;
+        size_t count = full ? n - j : 1;
+        double column[MDN_MAX_TARGETS];
+        mdn_fill(column, count, 0);
+        column[0] = 1;
+        mdn_solve_lower(n, corner, count, column);
+        for (size_t i = 0; i < count; i++)
+            surface->whiteners[mdn_surface_entry(surface, j + i, j) + slot] = column[i];
+        mdn_solve_transposed(n, corner, count, column);
+        for (size_t i = 0; i < count; i++)
+            surface->precisions[mdn_surface_entry(surface, j + i, j) + slot] = column[i];
     }
 }
 
@@ -102,7 +107,7 @@ static void load_surface(climber *c, const double *row)
                 mdn_param(row, mdn_shape_mean(shape, k, t));
         }
         c->surface.log_peaks[slot] = log_peak;
-        load_precision(c, row, k, slot);
+        load_inverses(c, row, k, slot);
     }
 }
 

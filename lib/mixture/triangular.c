@@ -26,12 +26,17 @@ void mdn_solve_lower(size_t n, const double *factor, size_t count, double *v)
     }
 }
 
-void mdn_solve_factored(size_t n, const double *factor, double *v)
+void mdn_solve_transposed(size_t n, const double *factor, size_t count, double *v)
 {
-    mdn_solve_lower(n, factor, n, v);
-    for (size_t i = n; i-- > 0;) {
+    for (size_t i = count; i-- > 0;) {
         v[i] /= factor[i * n + i];
         for (size_t j = 0; j < i; j++)
             v[j] -= factor[i * n + j] * v[i];
     }
+}
+
+void mdn_solve_factored(size_t n, const double *factor, double *v)
+{
+    mdn_solve_lower(n, factor, n, v);
+    mdn_solve_transposed(n, factor, n, v);
 }

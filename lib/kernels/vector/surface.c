@@ -1,25 +1,27 @@
 /* One mixture of several targets, for the climb to its modes. */
 #include "kernels/vector/component_lanes.h"
 
-/* Writes the gradients of the components that start at k, and returns their log heights. */
+/*
+ * Writes the gradients of the components that start at k, and returns their log heights. Going
+ * through the whitened distance loses half the digits that the precision matrix would.
+ */
 MDN_INLINE vd evaluate_components(const mdn_surface *surface, size_t k, const double *x,
                                   double *gradients)
 {
     size_t n_targets = surface->shape.n_targets, n_padded = surface->n_padded;
-    vd toward[MDN_MAX_TARGETS], distance = {0};
-    for (size_t t = 0; t < n_targets; t++)
-        toward[t] = vd_load(surface->means + t * n_padded + k) - x[t];
+    vd toward[MDN_MAX_TARGETS], gradient[MDN_MAX_TARGETS], distance = {0};
     for (size_t t = 0; t < n_targets; t++) {
-        vd gradient = {0};
-        if (surface->shape.full)
-            for (size_t j = 0; j < n_targets; j++)
-                gradient +=
-                    vd_load(surface->precisions + (t * n_targets + j) * n_padded + k) * toward[j];
-        else
-            gradient = vd_load(surface->precisions + t * n_padded + k) * toward[t];
-        vd_store(gradients + t * n_padded + k, gradient);
-        distance += gradient * toward[t];
+        size_t first = surface->shape.full ? 0 : t;
+        vd z = gradient[t] = (vd){0};
+        toward[t] = vd_load(surface->means + t * n_padded + k) - x[t];
+        for (size_t j = first; j <= t; j++)
+            z += vd_load(surface->whiteners + mdn_surface_entry(surface, t, j) + k) * toward[j];
+        for (size_t j = first; j <= t; j++)
+            gradient[j] += vd_load(surface->whiteners + mdn_surface_entry(surface, t, j) + k) * z;
+        distance += z * z;
     }
+    for (size_t t = 0; t < n_targets; t++)
+        vd_store(gradients + t * n_padded + k, gradient[t]);
     return vd_load(surface->log_peaks + k) - 0.5 * distance;
 }
 
@@ -56,8 +58,7 @@ double MDN_KERNEL(surface_probe)(const mdn_surface *surface, const double *x, do
         gradient[t] = share * weighted_sum(n_padded, shares, own, NULL);
         for (size_t j = 0; j <= t; j++) {
             size_t entry = t * n_targets + j;
-            const double *precisions =
-                surface->precisions + (surface->shape.full ? entry : t) * n_padded;
+            const double *precisions = surface->precisions + mdn_surface_entry(surface, t, j);
             scatter[entry] = share * weighted_sum(n_padded, shares, own, gradients + j * n_padded);
             precision[entry] = surface->shape.full || j == t
                                    ? share * weighted_sum(n_padded, shares, precisions, NULL)
