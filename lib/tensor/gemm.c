@@ -3,21 +3,8 @@
 #include <cblas.h>
 #include <pthread.h>
 
-#include "tensor/blas.h"
-
+/* Debian's serial build of OpenBLAS gives wrong results when two threads call it at once. */
 static pthread_mutex_t serial_blas = PTHREAD_MUTEX_INITIALIZER;
-
-void mdn_blas_enter(void)
-{
-    if (openblas_get_parallel() == 0)
-        pthread_mutex_lock(&serial_blas);
-}
-
-void mdn_blas_leave(void)
-{
-    if (openblas_get_parallel() == 0)
-        pthread_mutex_unlock(&serial_blas);
-}
 
 void mdn_gemm(const mdn_kernels *kernels, const mdn_product *product)
 {
@@ -32,12 +19,15 @@ void mdn_gemm(const mdn_kernels *kernels, const mdn_product *product)
     edge.finish = MDN_FINISH_STORE;
     kernels->gemm(&edge);
 
-    mdn_blas_enter();
+    const bool is_serial = openblas_get_parallel() == 0;
+    if (is_serial)
+        pthread_mutex_lock(&serial_blas);
     cblas_sgemm(CblasRowMajor, p->a_transposed ? CblasTrans : CblasNoTrans,
                 p->b_transposed ? CblasTrans : CblasNoTrans, (blasint)p->m, (blasint)p->n,
                 (blasint)p->k, 1, p->a, (blasint)p->a_stride, p->b, (blasint)p->b_stride, 1, p->c,
                 (blasint)p->c_stride);
-    mdn_blas_leave();
+    if (is_serial)
+        pthread_mutex_unlock(&serial_blas);
 
     edge.start = p->c;
     edge.start_stride = p->c_stride;

@@ -31,11 +31,6 @@ static const variant best_variants[] = {
     {.waves = 6, .frequency = 0.7, .width = 64},
 };
 
-static size_t clamp(double value, size_t low, size_t high)
-{
-    return mdn_min(mdn_max((size_t)value, low), high);
-}
-
 void mdn_preset_fractions(mdn_options *options)
 {
     if (options->preset == MDN_PRESET_CLASSIC) {
@@ -95,17 +90,17 @@ static void suggest_network(mdn_options *options, const variant *v, size_t n_row
 
 static void suggest_training(mdn_options *options, const variant *v, size_t n_rows)
 {
+    const double n = (double)n_rows;
+    const bool is_small = n_rows < SMALL_TABLE;
     MDN_SUGGEST(options, optimizer, MDN_SOAP);
     MDN_SUGGEST(options, schedule, MDN_SCHEDULE_COSINE);
-    MDN_SUGGEST(options, learning_rate, n_rows < SMALL_TABLE ? 0.015 : 0.01);
-    MDN_SUGGEST(options, dropout, v->dropout);
-    MDN_SUGGEST(options, averaging, 0.1);
-    MDN_SUGGEST(options, batch_size, n_rows < SMALL_TABLE ? 64 : n_rows < 500000 ? 256 : 1024);
-
-    const size_t n_steps = clamp(40 * sqrt((double)n_rows), 1500, 20000) *
-                           (options->preset == MDN_PRESET_BEST ? 2 : 1);
+    MDN_SUGGEST(options, learning_rate, is_small ? 0.015 : 0.01);
+    MDN_SUGGEST(options, dropout, v->dropout * fmin(1, 20000 / n));
+    MDN_SUGGEST(options, averaging, 0.15);
+    MDN_SUGGEST(options, batch_size, is_small ? 64 : n_rows < LARGE_TABLE ? 256 : 512);
+    const double epochs = is_small ? fmin(1000, 100000 / n) : 10000 / sqrt(n);
     MDN_SUGGEST(options, epochs,
-                mdn_divide_up(n_steps, mdn_divide_up(n_rows, options->batch_size)));
+                (size_t)ceil(options->preset == MDN_PRESET_BEST ? 2 * epochs : epochs));
     MDN_SUGGEST(options, patience, mdn_max(8, options->epochs / 3));
 }
 

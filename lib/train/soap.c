@@ -5,13 +5,9 @@
 
 #include "base/memory.h"
 #include "tensor/gemm.h"
-#include "tensor/linalg.h"
 
-enum {
-    OBSERVE_EVERY = 2,
-    FIRST_BASIS = 2, /* The step of the one exact eigendecomposition. */
-    REFRESH_EVERY = 32,
-};
+/* Steps between additions to the moments, and between turns of the bases. */
+enum { OBSERVE_EVERY = 4, REFRESH_EVERY = 32 };
 
 static size_t square_floats(size_t size)
 {
@@ -44,8 +40,7 @@ mdn_status mdn_soap_init(mdn_soap *soap, const mdn_kernels *kernels, const mdn_l
     const size_t n = soap->n_rows * soap->stride,
                  larger = mdn_max(soap->left.size, soap->right.size);
     const size_t n_sides = 2 * (square_floats(soap->left.size) + square_floats(soap->right.size));
-    const size_t n_scratch = mdn_max(square_floats(larger), mdn_eigenvectors_scratch(larger));
-    soap->memory = mdn_alloc_aligned(n_sides + 2 * n + n_scratch, sizeof(float));
+    soap->memory = mdn_alloc_aligned(n_sides + 2 * n + square_floats(larger), sizeof(float));
     if (!soap->memory)
         return MDN_ERR_MEMORY;
     soap->rotated = init_side(&soap->right, init_side(&soap->left, soap->memory));
@@ -126,25 +121,16 @@ static float trace_of(const mdn_soap_side *side)
     return trace;
 }
 
-static void find_basis(const mdn_soap *soap, mdn_soap_side *side)
-{
-    const size_t size = side->size, stride = mdn_padded(size);
-    /* Negated, the largest eigenvalue comes first, as the power iteration needs. */
-    soap->kernels->blend(square_floats(size), -1, side->moments, 0, side->basis);
-    if (mdn_eigenvectors(size, side->basis, stride, soap->scratch))
-        return;
-    for (size_t i = 0; i < square_floats(size); i++)
-        side->basis[i] = i % stride == i / stride;
-}
-
 /*
  * One step of power iteration, on moments / trace + shift I. The shift keeps the directions that no
- * gradient has touched from being lost to rounding.
+ * gradient has touched from being lost to rounding. An exact eigendecomposition trains no better.
  */
-static void track_basis(const mdn_soap *soap, mdn_soap_side *side, float trace)
+static void refresh(const mdn_soap *soap, mdn_soap_side *side, float decay)
 {
-    const float shift = 1e-5F;
-    const size_t size = side->size, stride = mdn_padded(size);
+    const float shift = 1e-5F, trace = trace_of(side);
+    if (!(trace > 1e-30F && trace < 1e30F))
+        return;
+    const size_t size = side->size, stride = mdn_padded(size), n = square_floats(size);
     const mdn_product product = {
         .m = size,
         .n = size,
@@ -156,28 +142,17 @@ static void track_basis(const mdn_soap *soap, mdn_soap_side *side, float trace)
         .c = soap->scratch,
         .c_stride = stride,
     };
-    memset(soap->scratch, 0, square_floats(size) * sizeof(float));
     mdn_gemm(soap->kernels, &product);
-    soap->kernels->blend(square_floats(size), 1 / trace, soap->scratch, shift, side->basis);
+    for (size_t at = 0; at < n; at += stride) /* By rows: the other side has used the padding. */
+        soap->kernels->blend(size, 1 / trace, soap->scratch + at, shift, side->basis + at);
     soap->kernels->orthonormalize(size, side->basis);
-}
-
-static void refresh(mdn_soap *soap, mdn_soap_side *side, bool is_first, float decay)
-{
-    const float trace = trace_of(side);
-    if (!(trace > 1e-30F && trace < 1e30F))
-        return;
-    if (is_first)
-        find_basis(soap, side);
-    else
-        track_basis(soap, side, trace);
-    soap->kernels->blend(square_floats(side->size), 0, side->moments, decay, side->moments);
+    soap->kernels->blend(n, 0, side->moments, decay, side->moments);
 }
 
 /* The bases move fast at first, so refreshes start out close together. */
 static bool is_refresh(size_t step)
 {
-    return step % REFRESH_EVERY == 0 || (step >= FIRST_BASIS && (step & (step - 1)) == 0);
+    return step % REFRESH_EVERY == 0 || (step & (step - 1)) == 0;
 }
 
 void mdn_soap_step(mdn_soap *soap, size_t step, const mdn_adam *adam, float *gradient, float *m,
@@ -195,8 +170,8 @@ void mdn_soap_step(mdn_soap *soap, size_t step, const mdn_adam *adam, float *gra
         /* The mean moves to the new bases. The squares stay, since the bases turn only a little. */
         const float decay = powf(adam->beta2, (float)mdn_min(step, REFRESH_EVERY));
         rotate(soap, m, true, false, soap->rotated);
-        refresh(soap, &soap->left, step == FIRST_BASIS, decay);
-        refresh(soap, &soap->right, step == FIRST_BASIS, decay);
+        refresh(soap, &soap->left, decay);
+        refresh(soap, &soap->right, decay);
         rotate(soap, soap->rotated, false, false, m);
     }
 

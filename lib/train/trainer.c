@@ -123,11 +123,13 @@ static void follow_schedule(mdn_trainer *trainer)
     trainer->batch.dropout = (float)dropout;
 }
 
-/* The average looks back over a fixed share of the steps so far. */
+/* The average looks back over a share of the steps so far, less as the steps get shorter. */
 static void update_average(mdn_trainer *trainer)
 {
     const mdn_network *network = network_of(trainer);
-    const float share = (float)(1 / (1 + recipe_of(trainer)->averaging * (double)trainer->n_steps));
+    const double pace = trainer->optimizer->learning_rate / recipe_of(trainer)->learning_rate;
+    const float share =
+        (float)(1 / (1 + recipe_of(trainer)->averaging * pace * (double)trainer->n_steps));
     const uint64_t mode = mdn_denormals_off();
     network->kernels->blend(network->n_trained, share, network->params, 1 - share,
                             trainer->average);
