@@ -105,18 +105,25 @@ static size_t drop_dominant_ties(double *sorted, size_t count)
     return count - n_ties + 1;
 }
 
-/* Nonzero where sizes span decades: the 95th percentile is over 6 times the median. */
+/* Nonzero where sizes of mostly one sign span decades: the 95th percentile is 6 times the median.
+ */
 static double choose_knee(const double *sorted, size_t count)
 {
-    size_t first = 0;
-    while (first < count && sorted[first] <= 0)
-        first++;
-    const double *positive = sorted + first;
-    size_t n = count - first;
-    if (n < 20 || sorted[count / 4] < 0 || positive[n * 19 / 20 - 1] <= 6 * positive[n / 2])
+    size_t n_negative = 0, n_positive = 0;
+    for (size_t i = 0; i < count; i++) {
+        n_negative += sorted[i] < 0;
+        n_positive += sorted[i] > 0;
+    }
+    size_t n = mdn_max(n_negative, n_positive);
+    if (n < 20 || 3 * mdn_min(n_negative, n_positive) > n)
         return 0;
-    double small = fmax(positive[n / 20], 1e-6 * positive[n / 2]);
-    return pow(10, floor(log10(small)) - (first == 0 ? 2 : 0)); /* Far below, if 0 is not needed. */
+    const double *nearest = n == n_positive ? sorted + count - n : sorted + n - 1;
+    ptrdiff_t outward = n == n_positive ? (ptrdiff_t)n - 1 : 1 - (ptrdiff_t)n;
+    double median = fabs(nearest[outward / 2]);
+    if (fabs(nearest[outward * 19 / 20]) <= 6 * median)
+        return 0;
+    double small = fmax(fabs(nearest[outward / 20]), 1e-6 * median);
+    return pow(10, floor(log10(small)) - (n == count ? 2 : 0)); /* Far below, if 0 is not needed. */
 }
 
 static double least_gap(const double *sorted, size_t count)

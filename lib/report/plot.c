@@ -28,12 +28,13 @@ static const char *level_of(const mdn_axis *axis, size_t slot)
     return axis->levels->items[(size_t)axis->slots[slot]];
 }
 
-static bool levels_need_slant(const mdn_axis *axis, double narrow)
+/* The characters of the longest level, if the levels must slant to fit; else 0. */
+static size_t slant_of(const mdn_axis *axis, double narrow)
 {
+    size_t longest = 0;
     for (size_t i = 0; i < axis->n_slots; i++)
-        if ((strlen(level_of(axis, i)) + 0.5) * axis->n_slots > narrow)
-            return true;
-    return false;
+        longest = mdn_max(longest, strlen(level_of(axis, i)));
+    return (longest + 0.5) * axis->n_slots > narrow ? mdn_min(longest, LEVEL_CHARACTERS + 1) : 0;
 }
 
 /* A card with room for only `narrow` characters hides the labels of class "spare". */
@@ -81,9 +82,11 @@ mdn_plot mdn_plot_begin(mdn_text *page, const char *title, const mdn_axis *x, co
     ticks up = ticks_of(y, 0), across = ticks_of(x, WIDE_CHARACTERS - up.widest);
     size_t left = up.widest, right = mdn_max(across.widest / 2, 3) - 2;
     double narrow = fmax((double)NARROW_CHARACTERS - left - right, 8);
+    size_t slant = slant_of(x, narrow);
     mdn_text_add(page,
-                 "<figure><h4>%s</h4><div class=\"plot%s\" style=\"--left:%zuch;--right:%zuch\">",
-                 title, levels_need_slant(x, narrow) ? " slanted" : "", left, right);
+                 "<figure><h4>%s</h4><div class=\"plot%s\" "
+                 "style=\"--left:%zuch;--right:%zuch;--slant:%zuch\">",
+                 title, slant ? " slanted" : "", left, right, slant);
     write_name(page, "y-name", y);
     write_name(page, "x-name", x);
     mdn_text_add(page, "<svg role=\"img\" aria-label=\"%s\">", title);
@@ -101,6 +104,10 @@ void mdn_plot_key(mdn_plot *plot, const char *style, const char *markup)
 
 void mdn_plot_end(mdn_plot *plot)
 {
+    const mdn_axis *x = plot->x;
+    if (x->n_slots == MDN_MAX_TICKS && x->levels->count > x->n_slots)
+        mdn_text_add(&plot->caption, " The axis has the %zu most frequent of %s.", x->n_slots,
+                     mdn_label_count(x->levels->count, "level").text);
     mdn_text_add(plot->page, "</svg><line class=\"base\" y1=\"100%%\" y2=\"100%%\" x2=\"100%%\"/>"
                              "</svg></div>\n<div class=\"legend\">");
     mdn_text_take(plot->page, &plot->legend);

@@ -60,12 +60,22 @@ static mdn_status fit_axis(const mdn_column *column, const double *values, size_
     return MDN_OK;
 }
 
+static bool holds_most(const mdn_axis *axis, const double *values, size_t count)
+{
+    size_t n_inside = 0;
+    for (size_t i = 0; i < count; i++)
+        n_inside += mdn_is_inside(mdn_axis_position(axis, values[i]));
+    return n_inside >= 0.95 * count;
+}
+
 static mdn_status choose_axes(mdn_study *study, size_t t)
 {
     mdn_target *target = &study->targets[t];
     const mdn_column *all = study->table.targets[t], *scored = study->scored.targets[t];
     MDN_TRY(fit_axis(all, all->values, study->table.n_rows, &target->axis));
-    MDN_TRY(fit_axis(scored, scored->values, study->scored.n_rows, &target->scored_axis));
+    target->scored_axis = target->axis;
+    if (!holds_most(&target->axis, scored->values, study->scored.n_rows))
+        MDN_TRY(fit_axis(scored, scored->values, study->scored.n_rows, &target->scored_axis));
     return fit_axis(scored, target->means, study->scored.n_rows, &target->mean_axis);
 }
 

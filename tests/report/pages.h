@@ -96,9 +96,10 @@ static inline size_t count_of(const char *page, const char *words)
 #define assert_lacks(page, words) \
     check(!strstr(page, words), "the page has \"%.60s\"", strstr(page, words))
 
-/* The page, checked for what must hold of every one. */
-static inline char *page_of(const mdn_model *model, const mdn_dataset *data,
-                            const mdn_dataset *test)
+/* The page, checked for what must hold of every one. Inlined, it draws a false warning from gcc 12.
+ */
+__attribute__((noinline, unused)) static char *
+page_of(const mdn_model *model, const mdn_dataset *data, const mdn_dataset *test)
 {
     static const char *const banned[] = {"<script", "<img", "<link", "http",     "url(",
                                          "nan",     "inf<", "inf%",  "214748364"};

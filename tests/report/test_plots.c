@@ -73,6 +73,17 @@ TEST(outliers_do_not_stretch_an_axis)
     }
 }
 
+TEST(heavy_tails_of_either_sign_get_a_log_axis)
+{
+    for (int sign = -1; sign <= 1; sign += 2) {
+        double values[200];
+        for (size_t i = 0; i < 200; i++)
+            values[i] = sign * pow(10, i / 40.0);
+        mdn_axis axis = mdn_axis_fit(&(mdn_column){0}, values, 200);
+        assert_near(mdn_axis_position(&axis, sign * pow(10, 2.5)), 0.5, 0.01);
+    }
+}
+
 TEST(a_category_shows_its_most_frequent_levels)
 {
     double codes[210];
@@ -149,6 +160,7 @@ int main(void)
         cmocka_unit_test(date_ticks_follow_the_calendar),
         cmocka_unit_test(every_range_gets_distinct_ticks),
         cmocka_unit_test(outliers_do_not_stretch_an_axis),
+        cmocka_unit_test(heavy_tails_of_either_sign_get_a_log_axis),
         cmocka_unit_test(a_category_shows_its_most_frequent_levels),
         cmocka_unit_test(numbers_keep_the_digits_that_differ),
         cmocka_unit_test(long_names_are_cut_between_characters),
