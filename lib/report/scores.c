@@ -12,7 +12,7 @@ typedef struct score {
 static const score headline[] = {
     {"nll", "NLL", "nats; lower is better", false},
     {"nll_standardized", "NLL, standardised", "free of units", false},
-    {"crps", "CRPS", "error of the distribution", false},
+    {"crps", "CRPS", "distribution error", false},
     {"rmse", "RMSE", "error of the mean", false},
     {"mae", "MAE", "error of the mean", false},
     {"coverage_90", "Coverage", "of the 90% interval", true},

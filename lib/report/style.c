@@ -5,7 +5,7 @@ static const char colours[] =
     "--rule:#e4e7ed;--blue:#1f66c9;--orange:#d9600b;--green:#0b8a63}\n"
     "@media(prefers-color-scheme:dark){:root{--page:#11151c;--card:#1a202a;--ink:#e7ebf2;"
     "--grey:#9aa5b6;--rule:#2c3442;--blue:#6cabff;--orange:#ffa14f;--green:#4fd6a6}}\n"
-    ".ink{color:var(--ink)}.grey{color:var(--grey)}.blue{color:var(--blue)}"
+    ".ink{color:var(--ink)}.blue{color:var(--blue)}"
     ".orange{color:var(--orange)}.green{color:var(--green)}\n";
 
 static const char layout[] =
@@ -19,10 +19,9 @@ static const char layout[] =
     ".notice{margin:8px 0;padding-left:10px;border-left:3px solid var(--orange);font-size:13px}\n"
     "footer{margin-top:32px;color:var(--grey);font-size:13px}\n"
     ".cards,.tiles{display:grid;gap:12px;margin:12px 0}\n"
-
     ".cards{grid-template-columns:repeat(auto-fit,minmax(min(100%,max(340px,40%)),1fr))}\n"
-    ".tiles{grid-template-columns:1fr "
-    "1fr}@media(width>520px){.tiles{grid-template-columns:repeat(3,1fr)}}\n"
+    ".tiles{grid-template-columns:1fr 1fr}\n"
+    "@media(width>520px){.tiles{grid-template-columns:repeat(3,1fr)}}\n"
     "@media(width>1040px){.tiles{grid-template-columns:repeat(6,1fr)}}\n"
     "figure,.card,.tiles div{margin:0;padding:14px 16px;min-width:0;background:var(--card);"
     "border:1px solid var(--rule);border-radius:10px;break-inside:avoid}\n"
@@ -30,16 +29,17 @@ static const char layout[] =
     ".tiles dd{margin:0}.tiles b{font-size:23px}\n"
     "figcaption,.card p{margin:6px 0 0;color:var(--grey);font-size:12.5px}\n"
     ".facts{columns:200px;column-gap:28px;margin:0;font-size:13px}.facts dd{margin:0}\n"
-    ".facts div{display:flex;justify-content:space-between;gap:10px;padding:3px "
-    "0;break-inside:avoid;border-top:1px solid var(--rule)}.facts dt{color:var(--grey)}\n"
+    ".facts div{display:flex;justify-content:space-between;gap:10px;padding:3px 0;"
+    "break-inside:avoid;border-top:1px solid var(--rule)}.facts dt{color:var(--grey)}\n"
+    ".inputs{display:flex;flex-wrap:wrap;gap:0 16px;font-size:13px}\n"
+    ".inputs b{color:var(--ink);font-weight:400}\n";
+
+static const char tables[] =
     ".scroll{overflow-x:auto}\n"
-    ".inputs{display:flex;flex-wrap:wrap;gap:0 16px;font-size:13px}.inputs "
-    "b{color:var(--ink);font-weight:400}\n"
     "table{width:100%;border-collapse:collapse;font-size:13px;font-variant-numeric:tabular-nums}\n"
     "th,td{padding:5px 0 5px 14px;text-align:right;white-space:nowrap}\n"
-    "thead "
-    "th{color:var(--grey);font-weight:400;white-space:normal;overflow-wrap:normal;vertical-align:"
-    "bottom}tbody tr{border-top:1px solid var(--rule)}\n"
+    "thead th{color:var(--grey);font-weight:400;white-space:normal;overflow-wrap:normal;"
+    "vertical-align:bottom}tbody tr{border-top:1px solid var(--rule)}\n"
     "tr>:first-child{padding-left:0}th:first-child,.words{text-align:left}\n"
     ".weight{width:20%;background:linear-gradient(90deg,#4a90e2 var(--share),#8882 0) "
     "right/calc(100% - 10px) 6px no-repeat}\n"
@@ -64,9 +64,8 @@ static const char plots[] =
     "vector-effect:non-scaling-stroke}\n"
     "path.thin{stroke-width:1;opacity:.75}path.dashed{stroke-width:1.3;stroke-dasharray:5 4}\n"
     "path.dots,path.spot{stroke-linecap:round}path.dots{stroke-width:3.6;opacity:.45}\n"
-    "path.dots.few{stroke-width:5.5;opacity:.65}\n"
-    "path.dots.fine{stroke-width:2.8;opacity:.7}path.spot{stroke-width:9}path.small{stroke-width:6}"
-    "\n"
+    "path.dots.few{stroke-width:5.5;opacity:.65}path.dots.fine{stroke-width:2.8;opacity:.7}\n"
+    "path.spot{stroke-width:9}path.small{stroke-width:6}\n"
     "path.bars{fill:currentColor;fill-opacity:.5;stroke:var(--card);stroke-width:.7}\n"
     "path.area{fill:currentColor;fill-opacity:.16;stroke:none}\n"
     "path.band,path.contour{fill:currentColor;fill-rule:evenodd;fill-opacity:.17}\n"
@@ -82,5 +81,5 @@ static const char plots[] =
 
 void mdn_write_style(mdn_text *page)
 {
-    mdn_text_add(page, "<style>\n%s%s%s</style>\n", colours, layout, plots);
+    mdn_text_add(page, "<style>\n%s%s%s%s</style>\n", colours, layout, tables, plots);
 }
