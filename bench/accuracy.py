@@ -27,7 +27,7 @@ TARGETS = {
     "taxi": ["dropoff_lon", "dropoff_lat"],
     "air": [f"max_{name}" for name in ("PM2.5", "NO2", "O3", "PM10", "CO", "SO2")],
 }
-SCORES = ("NLL", "RMSE", "CRPS", "Pinball", "90% coverage", "Seconds")
+SCORES = ("NLL", "RMSE", "CRPS", "Pinball", "90% coverage", "CPU s", "Longest s")
 
 
 def splits(folder: Path, name: str) -> Iterator[tuple[pandas.DataFrame, pandas.DataFrame]]:
@@ -47,21 +47,27 @@ def pinball(y: np.ndarray, quantiles: np.ndarray) -> float:
     return 2 * np.maximum(LEVELS * error, (LEVELS - 1) * error).mean()
 
 
-def evaluate(method: str, train: pandas.DataFrame, test: pandas.DataFrame, targets: list[str]) -> list[float]:
-    y, start = test[targets].to_numpy(float).squeeze(), time.perf_counter()
+def clocks() -> np.ndarray:
+    return np.array([time.process_time(), time.perf_counter()])
+
+
+def evaluate(
+    method: str, train: pandas.DataFrame, test: pandas.DataFrame, targets: list[str]
+) -> list[float]:
+    y, start = test[targets].to_numpy(float).squeeze(), clocks()
     if method in ("lightgbm", "ngboost"):
         inputs = [table.drop(columns=targets) for table in (train, test)]
         rows = prepare(inputs[0], train[targets[0]].to_numpy(float), inputs[1])
         if method == "lightgbm":
             q = lightgbm_quantiles(*rows)
             rmse, covered = np.sqrt(np.mean((q.mean(1) - y) ** 2)), (q[:, 0] <= y) & (y <= q[:, -1])
-            return [np.nan, rmse, np.nan, pinball(y, q), covered.mean(), time.perf_counter() - start]
+            return [np.nan, rmse, np.nan, pinball(y, q), covered.mean(), *(clocks() - start)]
         mean, scale = (part[:, None] for part in ngboost_normal(*rows))
-        seconds = time.perf_counter() - start
+        seconds = clocks() - start
         answer = mdn.Distribution(np.ones_like(mean), mean, scale)
     else:
         model = mdn.fit(train, targets, preset=method, test_fraction=0)
-        seconds = time.perf_counter() - start
+        seconds = clocks() - start
         answer = model.predict(test)
     lower, upper = answer.interval(0.9)
     return [
@@ -70,15 +76,15 @@ def evaluate(method: str, train: pandas.DataFrame, test: pandas.DataFrame, targe
         answer.crps(y).mean(),
         pinball(y, answer.quantile(LEVELS)),
         np.mean((lower <= y) & (y <= upper)),
-        seconds,
+        *seconds,
     ]
 
 
 def summary(runs: np.ndarray) -> list[str]:
-    nll, rmse, crps, loss, coverage, _ = runs.mean(0)
+    nll, rmse, crps, loss, coverage, cpu, _ = runs.mean(0)
     error = runs[:, 0].std(ddof=1) / len(runs) ** 0.5 if len(runs) > 1 else 0
     cells = [f"{nll:.3f} ± {error:.3f}", *(f"{value:.4g}" for value in (rmse, crps, loss))]
-    cells += [f"{coverage:.1%}", f"{runs[:, -1].max():.1f}"]
+    cells += [f"{coverage:.1%}", f"{cpu:.1f}", f"{runs[:, -1].max():.1f}"]
     return ["" if "nan" in cell else cell for cell in cells]
 
 
@@ -91,14 +97,16 @@ def main() -> None:
     arguments = parser.parse_intermixed_args()
     warnings.simplefilter("ignore")
 
-    print("| Table | Method | Splits |", " | ".join(SCORES), "|\n" + "|---" * 9 + "|")
+    print("| Table | Method | Splits |", " | ".join(SCORES), "|\n" + "|---" * 10 + "|")
     for name in arguments.tables:
         targets = TARGETS.get(name, ["y"])
         parts = list(splits(arguments.folder, name))[: arguments.splits]
         for method in arguments.methods.split(","):
             if len(targets) == 1 or method not in ("lightgbm", "ngboost"):
                 runs = np.array([evaluate(method, *part, targets) for part in parts])
-                print("|", " | ".join([name, method, str(len(runs)), *summary(runs)]), "|", flush=True)
+                print(
+                    "|", " | ".join([name, method, str(len(runs)), *summary(runs)]), "|", flush=True
+                )
 
 
 if __name__ == "__main__":

@@ -10,7 +10,9 @@ LEVELS = np.arange(1, 20) / 20
 Rows = tuple[np.ndarray, np.ndarray]
 
 
-def prepare(train: pandas.DataFrame, y: np.ndarray, test: pandas.DataFrame) -> tuple[Rows, Rows, np.ndarray]:
+def prepare(
+    train: pandas.DataFrame, y: np.ndarray, test: pandas.DataFrame
+) -> tuple[Rows, Rows, np.ndarray]:
     """Encodes categories, fills gaps, and holds a tenth of the training rows out for stopping."""
     x = pandas.get_dummies(pandas.concat([train, test]), dtype=float)
     x = x.fillna(x[: len(train)].median()).to_numpy(float)
@@ -35,7 +37,9 @@ def lightgbm_quantiles(train: Rows, validation: Rows, x: np.ndarray) -> np.ndarr
 def ngboost_normal(train: Rows, validation: Rows, x: np.ndarray) -> Rows:
     """Each row's mean and standard deviation."""
     center, spread = train[1].mean(), train[1].std()
-    model = ngboost.NGBRegressor(n_estimators=1500, learning_rate=0.03, verbose=False, random_state=0)
+    model = ngboost.NGBRegressor(
+        n_estimators=1500, learning_rate=0.03, verbose=False, random_state=0
+    )
     train, validation = ((rows, (y - center) / spread) for rows, y in (train, validation))
     model.fit(*train, *validation, early_stopping_rounds=50)
     normal = model.pred_dist(x, max_iter=model.best_val_loss_itr + 1)

@@ -31,7 +31,8 @@ def onnx_session(widths: list[int]) -> onnxruntime.InferenceSession:
     ]
     ports = [
         helper.make_tensor_value_info(name, TensorProto.FLOAT, [None, width])
-        for name, width in [("x0", widths[0])] + [(n, widths[-1] // 3) for n in ("weight", "mean", "scale")]
+        for name, width in [("x0", widths[0])]
+        + [(n, widths[-1] // 3) for n in ("weight", "mean", "scale")]
     ]
     constants = [numpy_helper.from_array(value, name) for name, value in tensors.items()]
     graph = helper.make_graph(nodes, "mdn", ports[:1], ports[1:], constants)
@@ -41,7 +42,9 @@ def onnx_session(widths: list[int]) -> onnxruntime.InferenceSession:
     return onnxruntime.InferenceSession(model.SerializeToString(), options)
 
 
-def predict_file(session: onnxruntime.InferenceSession, path: str, separator: str, inputs: list[str]) -> None:
+def predict_file(
+    session: onnxruntime.InferenceSession, path: str, separator: str, inputs: list[str]
+) -> None:
     """Reads a file, and writes each row's mean and standard deviation."""
     table = polars.read_csv(path, separator=separator, columns=inputs)
     x = table.cast(polars.Float32).to_numpy(order="c")
@@ -62,7 +65,9 @@ def jax_query(name: str, n_rows: int, n_components: int) -> Callable[[], object]
     )
 
     @jax.jit
-    def query(log_weight: jax.Array, mean: jax.Array, scale: jax.Array, y: jax.Array, key: jax.Array) -> jax.Array:
+    def query(
+        log_weight: jax.Array, mean: jax.Array, scale: jax.Array, y: jax.Array, key: jax.Array
+    ) -> jax.Array:
         def cdf(at: jax.Array) -> jax.Array:
             return (jnp.exp(log_weight) * norm.cdf(at, mean, scale)).sum(1, keepdims=True)
 
@@ -76,7 +81,10 @@ def jax_query(name: str, n_rows: int, n_components: int) -> Callable[[], object]
         if name == "cdf":
             return cdf(y)
         if name == "quantile":
-            ends = (mean - 6 * scale).min(1, keepdims=True), (mean + 6 * scale).max(1, keepdims=True)
+            ends = (
+                (mean - 6 * scale).min(1, keepdims=True),
+                (mean + 6 * scale).max(1, keepdims=True),
+            )
             return jax.lax.fori_loop(0, 24, halve, ends)[0]
         keys = jax.random.split(key)
         pick = jax.random.categorical(keys[0], log_weight)[:, None]

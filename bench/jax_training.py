@@ -66,7 +66,7 @@ def loss(recipe: Recipe, layers: Tree, x: jax.Array, y: jax.Array, key: Tree = N
 
 
 def soap(rate: float) -> optax.GradientTransformation:
-    """As libmdn's: moments kept rotated, factors seen every other step, bases by power iteration."""
+    """As libmdn's: moments kept rotated, factors seen every fourth step, bases by power iteration."""
 
     def init(layers: Tree) -> Tree:
         def state(rows: int, columns: int) -> Tree:
@@ -86,7 +86,7 @@ def soap(rate: float) -> optax.GradientTransformation:
     def update_layer(t: jax.Array, gradients: Tree, state: Tree) -> Tree:
         g, (m, v, factors, bases) = jnp.vstack(gradients), state
         factors = jax.lax.cond(
-            t % 2 == 0, lambda f: (f[0] + g @ g.T, f[1] + g.T @ g), lambda f: f, factors
+            t % 4 == 0, lambda f: (f[0] + g @ g.T, f[1] + g.T @ g), lambda f: f, factors
         )
         m, factors, bases = jax.lax.cond(
             t % REFRESH == 0, refresh, lambda *same: same, m, factors, bases
@@ -105,7 +105,9 @@ def soap(rate: float) -> optax.GradientTransformation:
     return optax.GradientTransformation(init, update)
 
 
-def epoch_timer(recipe: Recipe, x: np.ndarray, y: np.ndarray, n_train: int, n_validation: int) -> Callable[[int], float]:
+def epoch_timer(
+    recipe: Recipe, x: np.ndarray, y: np.ndarray, n_train: int, n_validation: int
+) -> Callable[[int], float]:
     """Returns a function that trains for some epochs, and gives their median time."""
     random = np.random.default_rng(0)
     x, y = (jnp.float32((a - a.mean(0)) / a.std(0))[: n_train + n_validation] for a in (x, y))

@@ -79,7 +79,9 @@ def peak() -> float:
     return len(CORES) * float(output_of(BUILD / "bench/peak"))
 
 
-def compare(work: str, ours: Timer, peer: str, theirs: Timer, per: int = 1, flop: float = 0) -> None:
+def compare(
+    work: str, ours: Timer, peer: str, theirs: Timer, per: int = 1, flop: float = 0
+) -> None:
     pairs = []
     for _ in range(arguments.rounds):
         time.sleep(0.05)  # The peer's threads spin for a while after their work.
@@ -120,7 +122,9 @@ def our_epoch(x: np.ndarray, y: np.ndarray, **options: object) -> Timer:
     return lambda: mdn.fit(x, y, **options).fit_summary["epoch_ms"] / 1e3
 
 
-def compare_epoch(work: str, recipe: Recipe, x: np.ndarray, y: np.ndarray, **options: object) -> None:
+def compare_epoch(
+    work: str, recipe: Recipe, x: np.ndarray, y: np.ndarray, **options: object
+) -> None:
     n_train, n_validation = int(0.7 * len(x)), int(0.2 * len(x))
     sizes = [a * b for a, b in pairwise(recipe.widths(x.shape[1], y.shape[1]))]
     flop = 2 * (n_train * (3 * sum(sizes) - sizes[0]) + n_validation * sum(sizes))
@@ -192,7 +196,12 @@ def predict() -> None:
         ours = best_of_five(lambda x=x: model.predict(x).components())
         compare(f"{work}, Python", ours, "ONNX Runtime", theirs, n)
     batch = through_c("predict", path, 1024)
-    compare("`mdn_predict`, one row", through_c("predict", path, 1), "A row of 1,024", lambda: batch() / 1024)
+    compare(
+        "`mdn_predict`, one row",
+        through_c("predict", path, 1),
+        "A row of 1,024",
+        lambda: batch() / 1024,
+    )
 
 
 def queries() -> None:
@@ -281,7 +290,11 @@ if arguments.pinned:
             if group.__name__ in arguments.groups or not arguments.groups:
                 group()
 else:
-    print("| Work | Cores | libmdn | Against | Its time | Ratio | Of peak |", "|---" * 7 + "|", sep="\n")
+    print(
+        "| Work | Cores | libmdn | Against | Its time | Ratio | Of peak |",
+        "|---" * 7 + "|",
+        sep="\n",
+    )
     sys.stdout.flush()
     for count in map(int, arguments.cores.split(",")):
         cores = ",".join(map(str, CORES[:count]))
