@@ -66,7 +66,7 @@ def loss(recipe: Recipe, layers: Tree, x: jax.Array, y: jax.Array, key: Tree = N
 
 
 def soap(rate: float) -> optax.GradientTransformation:
-    """As libmdn's: moments kept rotated, factors seen every fourth step, bases by power iteration."""
+    """As libmdn's: rotated moments, factors every fourth step, bases by power iteration."""
 
     def init(layers: Tree) -> Tree:
         def state(rows: int, columns: int) -> Tree:

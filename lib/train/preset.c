@@ -101,7 +101,7 @@ static void suggest_training(mdn_options *options, const variant *v, size_t n_ro
     const double epochs = is_small ? fmin(1000, 100000 / n) : 10000 / sqrt(n);
     MDN_SUGGEST(options, epochs,
                 (size_t)ceil(options->preset == MDN_PRESET_BEST ? 2 * epochs : epochs));
-    MDN_SUGGEST(options, patience, mdn_max(8, options->epochs / 3));
+    MDN_SUGGEST(options, patience, 0); /* The last of the schedule often brings the best epoch. */
 }
 
 void mdn_preset_recipe(mdn_options *options, size_t recipe, size_t n_rows,

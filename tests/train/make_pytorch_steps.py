@@ -1,4 +1,4 @@
-"""Writes pytorch_steps.json: 20 steps of the classic recipe in PyTorch, for one target and three."""
+"""Writes pytorch_steps.json: 20 classic steps in PyTorch, for one target and three."""
 
 import json
 from pathlib import Path
