@@ -72,7 +72,7 @@ static void write_origin(mdn_text *page, const mdn_study *study, size_t n_scored
         mdn_text_add(page, "%s of ", mdn_label_count(n_scored, "").text);
     mdn_text_add(page, "the %s ", mdn_label_count(n_rows, "row").text);
     if (study->test == study->data)
-        mdn_text_add(page, "of the table. If the model was trained on them, it will score worse on "
+        mdn_text_add(page, "of the table. If the model was trained on them, expect worse scores on "
                            "new rows.");
     else if (is_held_out(study))
         mdn_text_add(page, "that the fit held out for testing, which training never saw.");
