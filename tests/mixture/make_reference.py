@@ -25,7 +25,10 @@ class Mixture:
     def __init__(self, weights, means, scales, lower, upper):
         self.w, self.m, self.s = np.array(weights) / sum(weights), np.array(means), np.array(scales)
         self.lower, self.upper = lower, upper
-        self.parts = [(mp.mpf(w) / mp.fsum(weights), m, s) for w, m, s in zip(weights, means, scales)]
+        self.parts = [
+            (mp.mpf(w) / mp.fsum(weights), m, s)
+            for w, m, s in zip(weights, means, scales, strict=True)
+        ]
 
     def grid(self, n, reach):
         points = (self.m + np.linspace(-reach, reach, n)[:, None] * self.s).ravel()
@@ -52,11 +55,20 @@ class Mixture:
         edges = self.grid(41, 40)
         a, b = max(a, self.lower), min(b, self.upper)
         edges = [x for x in (a, *edges[(edges > a) & (edges < b)], b) if math.isfinite(x)]
-        return sum(integrate.quad(function, *ends, epsabs=0, epsrel=1e-10, full_output=1)[0] for ends in pairwise(edges))
+        return sum(
+            integrate.quad(function, *ends, epsabs=0, epsrel=1e-10, full_output=1)[0]
+            for ends in pairwise(edges)
+        )
 
     def expectation(self, function):
-        atoms = [(self.tail(x, side), x) for x, side in ((self.lower, -1), (self.upper, 1)) if math.isfinite(x)]
-        return self.integral(lambda x: function(x) * self.pdf(x)) + sum(mass * function(x) for mass, x in atoms)
+        atoms = [
+            (self.tail(x, side), x)
+            for x, side in ((self.lower, -1), (self.upper, 1))
+            if math.isfinite(x)
+        ]
+        return self.integral(lambda x: function(x) * self.pdf(x)) + sum(
+            mass * function(x) for mass, x in atoms
+        )
 
     def log_prob(self, y):
         if y in (self.lower, self.upper):
@@ -67,7 +79,9 @@ class Mixture:
         low, high = mp.mpf(min(self.m - 40 * self.s)), mp.mpf(max(self.m + 40 * self.s))
         for _ in range(90):
             middle = (low + high) / 2
-            low, high = (middle, high) if side * (self.exact_tail(middle, side) - p) > 0 else (low, middle)
+            low, high = (
+                (middle, high) if side * (self.exact_tail(middle, side) - p) > 0 else (low, middle)
+            )
         return min(max(float(low), self.lower), self.upper)
 
     def shortfall(self, p, side):
@@ -84,7 +98,9 @@ class Mixture:
 
     def roots(self, function, x, values):
         changes = np.flatnonzero((values[:-1] > 0) != (values[1:] > 0))
-        return [(optimize.brentq(function, x[i], x[i + 1], xtol=1e-300), values[i] > 0) for i in changes]
+        return [
+            (optimize.brentq(function, x[i], x[i + 1], xtol=1e-300), values[i] > 0) for i in changes
+        ]
 
     def modes(self):
         x = self.grid(2000, 1.1)
@@ -97,16 +113,24 @@ class Mixture:
         heights = self.pdf(x)
 
         def pieces(level):
-            ends = [root for root, _ in self.roots(lambda y: self.pdf(y) - level, x, heights - level)]
+            ends = [
+                root for root, _ in self.roots(lambda y: self.pdf(y) - level, x, heights - level)
+            ]
             ends = [x[0]] * int(heights[0] > level) + ends + [x[-1]] * int(heights[-1] > level)
-            return list(zip(ends[::2], ends[1::2]))
+            return list(zip(ends[::2], ends[1::2], strict=True))
 
         def surplus(log_level):
             atoms = self.tail(self.lower, -1) + self.tail(self.upper, 1)
-            return atoms + sum(self.tail(b, -1) - self.tail(a, -1) for a, b in pieces(math.exp(log_level))) - 0.9
+            return (
+                atoms
+                + sum(self.tail(b, -1) - self.tail(a, -1) for a, b in pieces(math.exp(log_level)))
+                - 0.9
+            )
 
         top = math.log(heights.max()) + 1e-9
-        found = [] if surplus(top) > 0 else pieces(math.exp(optimize.brentq(surplus, top - 40, top)))
+        found = (
+            [] if surplus(top) > 0 else pieces(math.exp(optimize.brentq(surplus, top - 40, top)))
+        )
         return len(found), sum(b - a for a, b in found)
 
     def answers(self, y, p):
@@ -147,7 +171,11 @@ def cases():
     rng = np.random.default_rng(1)
     for i, k in enumerate([1, 2, 2, 3, 3, 4, 5, 5, 5, 7, 8, 9, 13, 17, 24] * 2):
         lower, upper = [(-INF, INF), (-1, INF), (-INF, 1.5), (-2, 2)][i % 4 if i >= 15 else 0]
-        parts = np.exp(1.5 * rng.normal(size=k)), 2 * rng.normal(size=k), np.exp(rng.normal(-0.7, 1.1, k))
+        parts = (
+            np.exp(1.5 * rng.normal(size=k)),
+            2 * rng.normal(size=k),
+            np.exp(rng.normal(-0.7, 1.1, k)),
+        )
         y, p = rounded([np.clip(3 * rng.normal(), lower, upper), rng.uniform(0.001, 0.999)])
         yield (*map(rounded, parts), lower, upper), y, p
 
@@ -155,6 +183,9 @@ def cases():
 with (Path(__file__).parent / "reference.txt").open("w") as out:
     for (weights, means, scales, lower, upper), y, p in cases():
         print(len(weights), lower, upper, y, p, file=out)
-        print(*(value for part in zip(weights, means, scales) for value in part), file=out)
+        print(
+            *(value for part in zip(weights, means, scales, strict=True) for value in part),
+            file=out,
+        )
         answers = Mixture(weights, means, scales, lower, upper).answers(y, p)
         print(*(f"{float(value):.12g}" for value in answers), file=out)
