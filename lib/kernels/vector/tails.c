@@ -24,12 +24,15 @@ MDN_INLINE vd deviations(lanes at, size_t component, size_t target, vd y, double
 /* Dividing by the weights as they were rounded makes the whole mass exactly 1. */
 MDN_INLINE vd tail(lanes at, size_t target, vd y, double side)
 {
-    vd sum = {0}, total = {0};
-    for (size_t k = 0; k < at.shape.n_components; k++) {
-        vd weight = vd_exp(lanes_log_weight(at, k));
-        sum += weight * vd_tail(deviations(at, k, target, y, side));
-        total += weight;
+    size_t n_components = at.shape.n_components;
+    vd *z = at.scratch, *weights = z + n_components, sum = {0}, total = {0};
+    for (size_t k = 0; k < n_components; k++) {
+        z[k] = deviations(at, k, target, y, side);
+        weights[k] = vd_exp(lanes_log_weight(at, k));
+        total += weights[k];
     }
+    for (size_t k = 0; k < n_components; k++)
+        sum += weights[k] * vd_tail(z[k]);
     return vd_min(vd_splat(1), sum / total);
 }
 
