@@ -23,7 +23,7 @@ typedef struct workspace {
 
 typedef struct job {
     const mdn_batch *batch;
-    mdn_network network;
+    const mdn_network *network;
     mdn_selection rows;
     bool training;
     uint64_t noise_key;
@@ -136,7 +136,7 @@ static void run_tile(job *j, size_t shard, size_t first, size_t n_rows, const wo
     const mdn_batch *batch = j->batch;
     gather(j, first, n_rows, w);
     const mdn_pass pass = {
-        .network = &j->network,
+        .network = j->network,
         .n_rows = n_rows,
         .features = w->features,
         .scratch = w->pass,
@@ -150,7 +150,7 @@ static void run_tile(job *j, size_t shard, size_t first, size_t n_rows, const wo
         .n_rows = n_rows,
         .raw = raw,
         .gradient = j->training ? raw : NULL,
-        .stride = mdn_network_output(&j->network)->values_stride,
+        .stride = mdn_network_output(j->network)->values_stride,
         .y = w->y,
         .y_stride = MDN_TILE_ROWS,
         .weights = w->weights,
@@ -158,10 +158,10 @@ static void run_tile(job *j, size_t shard, size_t first, size_t n_rows, const wo
         .knee = batch->knee,
         .losses = w->losses,
     };
-    j->network.kernels->nll(&loss, w->head);
+    j->network->kernels->nll(&loss, w->head);
     if (j->training)
         mdn_backward(&pass, first > shard * j->shard_rows,
-                     batch->gradient + shard * j->network.n_trained);
+                     batch->gradient + shard * j->network->n_trained);
 
     mdn_totals totals = j->shards[shard].totals;
     for (size_t i = 0; i < n_rows; i++) {
@@ -187,7 +187,7 @@ static void run_shard(void *context, size_t shard, size_t thread)
 
 static mdn_totals run_shards(job *j, size_t most, mdn_team *team)
 {
-    size_t n_shards = count_shards(&j->network, j->rows.count, most);
+    size_t n_shards = count_shards(j->network, j->rows.count, most);
     j->shard_rows = mdn_padded(mdn_divide_up(j->rows.count, n_shards));
     j->n_shards = mdn_divide_up(j->rows.count, j->shard_rows);
     mdn_team_run(team, j->n_shards, run_shard, j);
@@ -204,9 +204,9 @@ static void sum_chunk(void *context, size_t chunk, size_t thread)
 {
     (void)thread;
     job *j = context;
-    const size_t n = j->network.n_trained, first = chunk * j->chunk_floats;
+    const size_t n = j->network->n_trained, first = chunk * j->chunk_floats;
     const uint64_t mode = mdn_denormals_off();
-    j->shards[chunk].squares = j->network.kernels->sum_parts(
+    j->shards[chunk].squares = j->network->kernels->sum_parts(
         mdn_min(j->chunk_floats, n - first), j->n_shards, n, j->batch->gradient + first);
     mdn_denormals_restore(mode);
 }
@@ -215,13 +215,13 @@ mdn_totals mdn_batch_gradient(mdn_batch *batch, mdn_selection rows, uint64_t noi
                               mdn_team *team)
 {
     job j = {.batch = batch,
-             .network = *batch->network,
+             .network = batch->network,
              .rows = rows,
              .training = true,
              .noise_key = noise_key};
     mdn_totals totals = run_shards(&j, batch->max_shards, team);
 
-    const size_t n = j.network.n_trained;
+    const size_t n = j.network->n_trained;
     j.chunk_floats = mdn_padded(mdn_divide_up(n, mdn_min(MAX_SHARDS, mdn_divide_up(n, SUM_CHUNK))));
     const size_t n_chunks = mdn_divide_up(n, j.chunk_floats);
     mdn_team_run(team, n_chunks, sum_chunk, &j);
@@ -232,10 +232,8 @@ mdn_totals mdn_batch_gradient(mdn_batch *batch, mdn_selection rows, uint64_t noi
     return totals;
 }
 
-mdn_totals mdn_batch_loss(mdn_batch *batch, float *params, mdn_selection rows, float *losses,
-                          mdn_team *team)
+mdn_totals mdn_batch_loss(mdn_batch *batch, mdn_selection rows, float *losses, mdn_team *team)
 {
-    job j = {.batch = batch, .network = *batch->network, .rows = rows, .losses = losses};
-    j.network.params = params;
+    job j = {.batch = batch, .network = batch->network, .rows = rows, .losses = losses};
     return run_shards(&j, MAX_SHARDS, team);
 }

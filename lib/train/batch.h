@@ -43,9 +43,8 @@ void mdn_batch_clear(mdn_batch *batch);
 mdn_totals mdn_batch_gradient(mdn_batch *batch, mdn_selection rows, uint64_t noise_key,
                               mdn_team *team);
 
-/* The loss alone, with `params` in place of the network's. `losses` is NULL, or gets each row's. */
-mdn_totals mdn_batch_loss(mdn_batch *batch, float *params, mdn_selection rows, float *losses,
-                          mdn_team *team);
+/* The loss alone. `losses` is NULL, or gets each row's. */
+mdn_totals mdn_batch_loss(mdn_batch *batch, mdn_selection rows, float *losses, mdn_team *team);
 
 static inline float mdn_example_weight(const mdn_encoder *encoder, const mdn_examples *examples,
                                        size_t row)

@@ -96,7 +96,6 @@ static void suggest_training(mdn_options *options, const variant *v, size_t n_ro
     MDN_SUGGEST(options, schedule, MDN_SCHEDULE_COSINE);
     MDN_SUGGEST(options, learning_rate, is_small ? 0.015 : 0.01);
     MDN_SUGGEST(options, dropout, v->dropout * fmin(1, 20000 / n));
-    MDN_SUGGEST(options, averaging, 0.15);
     MDN_SUGGEST(options, batch_size, is_small ? 64 : n_rows < LARGE_TABLE ? 256 : 512);
     const double epochs = is_small ? fmin(1000, 100000 / n) : 10000 / sqrt(n);
     MDN_SUGGEST(options, epochs,

@@ -20,8 +20,7 @@ static void add_fold(evidence *e, mdn_trainer *trainers, size_t most_rows)
     mdn_selection rows = trainers->fold.validation;
     rows.count = mdn_min(rows.count, most_rows);
     for (size_t r = 0; r < e->n_recipes; r++)
-        mdn_batch_loss(&trainers[r].batch, trainers[r].batch.network->params, rows,
-                       e->densities + r * MOST_ROWS + e->n_rows, NULL);
+        mdn_batch_loss(&trainers[r].batch, rows, e->densities + r * MOST_ROWS + e->n_rows, NULL);
 
     for (size_t i = 0; i < rows.count; i++, e->n_rows++) {
         const float weight =

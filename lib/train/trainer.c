@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "base/denormals.h"
 #include "base/memory.h"
 #include "train/seeds.h"
 
@@ -26,12 +25,6 @@ static mdn_random stream_of(const mdn_trainer *trainer, mdn_purpose purpose, siz
     const mdn_optimizer *optimizer = trainer->optimizer;
     return mdn_stream(optimizer->recipe->seed,
                       (size_t)(optimizer->member - optimizer->model->members), purpose, count);
-}
-
-static float *copy_params(const mdn_network *network)
-{
-    float *copy = mdn_alloc_aligned(network->n_floats, sizeof(float));
-    return copy ? memcpy(copy, network->params, network->n_floats * sizeof(float)) : NULL;
 }
 
 static mdn_status list_rows(mdn_trainer *trainer)
@@ -65,9 +58,8 @@ mdn_status mdn_trainer_init(mdn_trainer *trainer, mdn_optimizer *optimizer, mdn_
     MDN_TRY(mdn_batch_init(&trainer->batch, optimizer->model->encoder, optimizer->member,
                            optimizer->recipe, n_threads));
     MDN_TRY(list_rows(trainer));
-    if (optimizer->recipe->averaging > 0 && !(trainer->average = copy_params(network_of(trainer))))
-        return MDN_ERR_MEMORY;
-    trainer->best = copy_params(network_of(trainer));
+    const mdn_network *network = network_of(trainer);
+    trainer->best = mdn_duplicate(network->params, network->n_trained, sizeof(float));
     return trainer->best ? MDN_OK : MDN_ERR_MEMORY;
 }
 
@@ -77,7 +69,6 @@ void mdn_trainer_clear(mdn_trainer *trainer)
     mdn_examples_clear(&trainer->own_validation);
     mdn_batch_clear(&trainer->batch);
     free(trainer->order);
-    free(trainer->average);
     free(trainer->best);
     free(trainer->epoch_seconds);
 }
@@ -123,19 +114,6 @@ static void follow_schedule(mdn_trainer *trainer)
     trainer->batch.dropout = (float)dropout;
 }
 
-/* The average looks back over a share of the steps so far, less as the steps get shorter. */
-static void update_average(mdn_trainer *trainer)
-{
-    const mdn_network *network = network_of(trainer);
-    const double pace = trainer->optimizer->learning_rate / recipe_of(trainer)->learning_rate;
-    const float share =
-        (float)(1 / (1 + recipe_of(trainer)->averaging * pace * (double)trainer->n_steps));
-    const uint64_t mode = mdn_denormals_off();
-    network->kernels->blend(network->n_trained, share, network->params, 1 - share,
-                            trainer->average);
-    mdn_denormals_restore(mode);
-}
-
 static void take_step(mdn_trainer *trainer, mdn_team *team)
 {
     mdn_optimizer *optimizer = trainer->optimizer;
@@ -158,19 +136,12 @@ static void take_step(mdn_trainer *trainer, mdn_team *team)
         trainer->epoch_totals.loss += totals.loss;
         trainer->epoch_totals.weight += totals.weight;
     }
-    if (trainer->average)
-        update_average(trainer);
     trainer->n_steps++;
 }
 
-static float *current_params(const mdn_trainer *trainer)
+static bool is_finite(const mdn_network *network)
 {
-    return trainer->average ? trainer->average : network_of(trainer)->params;
-}
-
-static bool are_finite(const mdn_network *network, float *params)
-{
-    return isfinite(network->kernels->sum_parts(network->n_trained, 1, 0, params));
+    return isfinite(network->kernels->sum_parts(network->n_trained, 1, 0, network->params));
 }
 
 static void end_epoch(mdn_trainer *trainer, mdn_team *team)
@@ -180,13 +151,11 @@ static void end_epoch(mdn_trainer *trainer, mdn_team *team)
     mdn_epoch_losses losses = {trainer->epoch_totals.loss / trainer->epoch_totals.weight, NAN};
     trainer->epoch_totals = (mdn_totals){0};
     if (validates) {
-        mdn_totals totals = mdn_batch_loss(&trainer->batch, current_params(trainer),
-                                           trainer->fold.validation, NULL, team);
+        mdn_totals totals = mdn_batch_loss(&trainer->batch, trainer->fold.validation, NULL, team);
         losses.validation = totals.loss / totals.weight;
     }
     const double loss = validates ? losses.validation : losses.training;
-    trainer->diverged =
-        !isfinite(losses.training + loss) || !are_finite(network, current_params(trainer));
+    trainer->diverged = !isfinite(losses.training + loss) || !is_finite(network);
     if (trainer->diverged)
         return;
 
@@ -194,7 +163,7 @@ static void end_epoch(mdn_trainer *trainer, mdn_team *team)
     history->epochs[history->n_epochs++] = losses;
     trainer->n_epochs++;
     if (!validates || loss < trainer->best_loss - least_gain) {
-        memcpy(trainer->best, current_params(trainer), network->n_trained * sizeof(float));
+        memcpy(trainer->best, network->params, network->n_trained * sizeof(float));
         trainer->best_loss = loss;
         trainer->best_epoch = trainer->n_epochs;
     }
@@ -221,9 +190,8 @@ mdn_status mdn_trainer_finish(mdn_trainer *trainer)
     mdn_network *network = network_of(trainer);
     mdn_history *history = &trainer->optimizer->member->history;
     /* Cancelled within the first epoch, the latest weights are the best there are. */
-    const bool has_latest = trainer->best_epoch == 0 && !trainer->diverged &&
-                            are_finite(network, current_params(trainer));
-    const float *kept = has_latest ? current_params(trainer) : trainer->best;
+    const bool has_latest = trainer->best_epoch == 0 && !trainer->diverged && is_finite(network);
+    const float *kept = has_latest ? network->params : trainer->best;
     /* Weights that decay has brought this low change nothing, but their products are denormal. */
     for (size_t i = 0; i < network->n_trained; i++)
         network->params[i] = fabsf(kept[i]) < 1e-18F ? 0 : kept[i];

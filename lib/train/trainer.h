@@ -31,7 +31,6 @@ struct mdn_trainer {
     bool diverged;
     double progress; /* Of everything that trains beside it. */
 
-    float *average; /* NULL, or the moving average of the weights, which is what is validated. */
     float *best;
     double best_loss;
     size_t best_epoch;
