@@ -41,8 +41,9 @@ static const char *choice_at(const char *choices, size_t index, size_t *length)
 {
     for (; index > 0; index--) {
         choices = strchr(choices, '|');
-        if (!choices++)
+        if (!choices)
             return NULL;
+        choices++;
     }
     *length = strcspn(choices, "|");
     return choices;
