@@ -5,7 +5,8 @@
 table 2000 1 > line.csv
 table 200 2 > fresh.csv
 fit_small line.csv --target y --ignore z -o line.model
-fit_small line.csv --target y,z --covariance full -o pair.model
+mdn fit line.csv --target y,z --ignore id --covariance full --components 1 --members 1 --hidden 16 \
+    -o pair.model
 
 header() {
     same "$(head -n 1 out.csv)" "$1"
