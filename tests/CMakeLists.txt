@@ -16,6 +16,8 @@ foreach(source ${programs})
   add_test(NAME ${name} COMMAND test_${name})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
+target_compile_definitions(test_host_state PRIVATE MDN_SHARED_LIBRARY="$<TARGET_FILE:mdn>")
+add_dependencies(test_host_state mdn)
 
 # So is each FOLDER/test_NAME.sh. These run the command and the examples as users do.
 if(MDN_BUILD_COMMAND AND MDN_BUILD_EXAMPLES)

@@ -1,0 +1,73 @@
+/*
+ * Replaces malloc() for a whole test program, so that it also sees what libc, zlib and Jansson
+ * allocate on the library's behalf. It counts requests and blocks, and can refuse a request.
+ */
+#ifndef MDN_TESTS_HOST_ALLOCATOR_H
+#define MDN_TESTS_HOST_ALLOCATOR_H
+
+#include <errno.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdlib.h>
+
+static atomic_long n_requests, n_blocks;
+static long refused_request; /* The value of n_requests that fails, or 0. */
+
+/* A sanitizer's allocator if there is one, and otherwise glibc's. */
+#define DECLARE(type, name, ...)                                  \
+    __attribute__((weak)) type __interceptor_##name(__VA_ARGS__); \
+    type __libc_##name(__VA_ARGS__)
+#define REAL(name) (__interceptor_##name ? __interceptor_##name : __libc_##name)
+
+DECLARE(void *, calloc, size_t, size_t);
+DECLARE(void *, realloc, void *, size_t);
+DECLARE(void *, memalign, size_t, size_t);
+DECLARE(void *, malloc, size_t);
+DECLARE(void, free, void *);
+
+/* These run before a sanitizer has started. */
+#ifdef __clang__
+#define EARLY __attribute__((disable_sanitizer_instrumentation))
+#else
+#define EARLY __attribute__((no_sanitize("address", "thread")))
+#endif
+
+EARLY static bool grant(bool is_new_block)
+{
+    if (++n_requests == refused_request) {
+        errno = ENOMEM;
+        return false;
+    }
+    n_blocks += is_new_block;
+    return true;
+}
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+EARLY void *malloc(size_t size)
+{
+    return grant(true) ? REAL(malloc)(size) : NULL;
+}
+
+EARLY void *calloc(size_t count, size_t size)
+{
+    return grant(true) ? REAL(calloc)(count, size) : NULL;
+}
+
+EARLY void *aligned_alloc(size_t alignment, size_t size)
+{
+    return grant(true) ? REAL(memalign)(alignment, size) : NULL;
+}
+
+EARLY void *realloc(void *memory, size_t size)
+{
+    return grant(!memory) ? REAL(realloc)(memory, size) : NULL;
+}
+
+EARLY void free(void *memory)
+{
+    n_blocks -= memory != NULL;
+    REAL(free)(memory);
+}
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
+
+#endif

@@ -1,0 +1,114 @@
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "support/tables.h"
+
+enum { N_ROWS = 1500, HANG_SECONDS = 120 };
+
+#define WIDE "target=y preset=classic hidden=256,256 members=1 epochs=1 threads=3"
+
+/* Runs `part` in a new process, where a failed assertion or a hang is a signal. */
+static pid_t start(void (*part)(void))
+{
+    const pid_t child = fork();
+    assert_true(child >= 0);
+    if (child == 0) {
+        setenv("CMOCKA_TEST_ABORT", "1", 1);
+        alarm(HANG_SECONDS);
+        part();
+        _exit(EXIT_SUCCESS);
+    }
+    return child;
+}
+
+static void finish(pid_t child)
+{
+    int status;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+}
+
+static mdn_dataset *data;
+static mdn_model *model;
+static mdn_optimizer *optimizer;
+static mdn_trainer *trainer;
+static mdn_distribution *answer;
+static double unforked[2][N_ROWS];
+
+static void predict_means(const mdn_model *with, double *means)
+{
+    assert_ok(mdn_predict_dataset(with, data, answer));
+    assert_ok(mdn_distribution_mean(answer, means, N_ROWS));
+}
+
+/* A trainer and a distribution that have used their threads. */
+static void start_training(void)
+{
+    model = untrained(data, WIDE " epochs=2");
+    assert_ok(mdn_optimizer_new(model, NULL, &optimizer));
+    assert_ok(mdn_trainer_new(optimizer, data, NULL, &trainer));
+    assert_ok(mdn_trainer_epoch(trainer));
+    assert_ok(mdn_distribution_new(model, N_ROWS, &answer));
+    assert_ok(mdn_distribution_set_threads(answer, 3));
+    assert_ok(mdn_predict_dataset(model, data, answer));
+}
+
+/* Goes on with those, and fits anew. */
+static void finish_training(double means[2][N_ROWS])
+{
+    assert_ok(mdn_trainer_epoch(trainer));
+    predict_means(model, means[0]);
+    mdn_model *fresh = fitted(data, WIDE);
+    predict_means(fresh, means[1]);
+    mdn_model_free(fresh);
+    mdn_distribution_free(answer);
+    mdn_trainer_free(trainer);
+    mdn_optimizer_free(optimizer);
+    mdn_model_free(model);
+}
+
+static void finish_as_unforked(void)
+{
+    static double means[2][N_ROWS];
+    finish_training(means);
+    assert_memory_equal(means, unforked, sizeof means);
+}
+
+static void train_across_a_fork(void)
+{
+    data = made_table("x,y", N_ROWS, 1, line_row);
+    start_training();
+    finish_training(unforked);
+    start_training();
+    const pid_t child = start(finish_as_unforked);
+    finish_as_unforked();
+    finish(child);
+    mdn_dataset_free(data);
+}
+
+/* A process chooses its kernels once, and only the baseline ones call OpenBLAS. */
+static void train_with_openblas_across_a_fork(void)
+{
+    setenv("MDN_ISA", "baseline", 1);
+    assert_string_equal(mdn_instruction_set(), "baseline");
+    train_across_a_fork();
+}
+
+TEST(parent_and_child_get_the_unforked_results)
+{
+    finish(start(train_across_a_fork));
+}
+
+TEST(so_they_do_with_openblas)
+{
+    finish(start(train_with_openblas_across_a_fork));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(parent_and_child_get_the_unforked_results),
+        cmocka_unit_test(so_they_do_with_openblas),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
