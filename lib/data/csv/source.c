@@ -141,7 +141,10 @@ static mdn_status start(mdn_source *source, const char *path, const char *encodi
         return MDN_ERR_MEMORY;
     if (encoding) {
         source->converter = iconv_open("UTF-8", encoding);
-        if (!(source->converts = (intptr_t)source->converter != -1))
+        source->converts = (intptr_t)source->converter != -1;
+        if (!source->converts && errno == ENOMEM)
+            return mdn_fail_memory();
+        if (!source->converts)
             return mdn_fail(MDN_ERR_ARGUMENT,
                             "option encoding is \"%s\", expected a name that iconv knows, such as "
                             "latin1, windows-1252 or UTF-16",
