@@ -136,7 +136,7 @@ static mdn_status read_whole(work *w)
 
 static mdn_status read_messy(work *w)
 {
-    MDN_TRY(set_options(w, "encoding=UTF-16LE skip_footer=1"));
+    MDN_TRY(set_options(w, "encoding=UCS-2LE skip_footer=1"));
     CALL(mdn_dataset_read_csv("messy.csv.gz", w->options, &w->data));
     CALL(mdn_dataset_select(w->data, (size_t[]){2, 0}, 2, &w->first));
     for (size_t i = 0; mdn_dataset_notice(w->data, i); i++)
@@ -194,7 +194,7 @@ static mdn_status train_by_steps(work *w)
 {
     static float gradient[ROOM];
     double loss;
-    MDN_TRY(set_options(w, JOINT " optimizer=soap averaging=0.5"));
+    MDN_TRY(set_options(w, JOINT " optimizer=soap"));
     CALL(mdn_model_new(given.table, w->options, &w->model));
     CALL(mdn_optimizer_new(w->model, NULL, &w->optimizer));
     CALL(mdn_trainer_new(w->optimizer, given.table, given.table, &w->trainer));

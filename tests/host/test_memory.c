@@ -86,7 +86,7 @@ static long requests_of_an_epoch(const char *optimizer, const char *batch_size)
 {
     static float gradient[ROOM];
     double loss;
-    work w = {.options = options_of(ENSEMBLE " members=1 threads=1 dropout=0.1 averaging=0.5")};
+    work w = {.options = options_of(ENSEMBLE " members=1 threads=1 dropout=0.1")};
     assert_ok(mdn_options_set(w.options, "optimizer", optimizer));
     assert_ok(mdn_options_set(w.options, "batch_size", batch_size));
     assert_ok(mdn_model_new(given.table, w.options, &w.model));
