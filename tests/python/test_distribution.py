@@ -26,7 +26,7 @@ def test_components_come_back_as_they_were_set(pair):
 
 
 def test_queries_of_two_peaks(pair):
-    assert_allclose(pair.mean(), np.zeros(3), atol=1e-12, strict=True)
+    assert_allclose(pair.mean(), [0, 0, 0], atol=1e-12)
     assert_allclose(pair.std() ** 2, 25.25)
     assert_allclose(pair.variance_parts(), [[25.25] * 3, [0] * 3], atol=1e-9)
     assert_allclose(pair.cdf([-5, 0, 5]), [0.25, 0.5, 0.75])

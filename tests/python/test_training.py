@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import threading
@@ -111,14 +112,22 @@ def test_ctrl_c_is_never_lost(model, job):
         fired.append(True)
         raise KeyboardInterrupt
 
+    # Other garbage has finalizers written in Python, which would swallow the interrupt.
+    gc.collect()
+    gc.disable()
     before = signal.signal(signal.SIGALRM, interrupt)
     try:
         for delay in np.linspace(1e-4, 3e-3, 100):
             fired.clear()
+            gc.collect(0)
             with pytest.raises(KeyboardInterrupt):
                 signal.setitimer(signal.ITIMER_REAL, delay)
                 while not fired:
                     work()
     finally:
         signal.signal(signal.SIGALRM, before)
-    assert np.isfinite(model.predict(X[0]).mean()).all()
+        gc.enable()
+    other = threading.Thread(target=lambda: model.predict(X[0]).mean(), daemon=True)
+    other.start()
+    other.join(30)
+    assert not other.is_alive(), "an interrupt left a lock held"

@@ -96,7 +96,7 @@ class Mixtures:
         self.n_rows = self.capacity = n_rows
         self.layout = Layout(handle, names)
         self.threads = threads
-        self._lock = threading.Lock()
+        self.lock = threading.RLock()
         self._prepared: dict[str, _Prepared] = {}
         self._component_calls: list[_Prepared] = []
 
@@ -114,14 +114,14 @@ class Mixtures:
         return cls(handle, n_rows, names, threads)
 
     def each(self, step: Step, *arrays: NDArray[Any]) -> None:
-        with self._lock:
+        with self.lock:
             step(self.handle, 0, *arrays)
 
     def read(self, query: str, shape: tuple[int, ...]) -> Array:
         if self.capacity > FEW_ROWS:
             return _read(self, query, shape)
         call, out = self._prepared.get(query) or self._prepare(query, shape)
-        with self._lock:
+        with self.lock:
             if status := call():
                 raise failure(status)
             return (out if self.n_rows == self.capacity else out[: self.n_rows]).copy()
@@ -132,7 +132,7 @@ class Mixtures:
         if not self._component_calls:
             self._component_calls = [self._prepare(*q) for q in self.layout.components.items()]
         (get_weights, weights), (get_means, means), (get_scales, scales) = self._component_calls
-        with self._lock:
+        with self.lock:
             if status := get_weights() or get_means() or get_scales():
                 raise failure(status)
             if (n := self.n_rows) == self.capacity:

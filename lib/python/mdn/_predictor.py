@@ -61,7 +61,7 @@ class Predictor:
         """The model and the rows are copied, so that the answer stays as it is if they change."""
         contents = sized(lib.model_save_memory, self._rooms.model)
         model = Handle(lib.model_free, lib.model_load_memory, contents, len(contents))
-        rooms, lock = Rooms(model, self.threads), threading.Lock()
+        rooms, lock = Rooms(model, self.threads), threading.RLock()
         take = rows.select if isinstance(rows, Dataset) else rows.copy().__getitem__
 
         def make(piece: slice, lease: Lease) -> Mixtures:

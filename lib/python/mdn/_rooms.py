@@ -3,6 +3,7 @@
 import weakref
 from collections import deque
 from collections.abc import Callable
+from threading import RLock
 from typing import Any
 
 import numpy as np
@@ -86,6 +87,7 @@ class Rooms:
             if capacity * room.mixtures.layout.row_bytes <= _MAX_KEPT_BYTES:
                 self._rooms.append(room)
         room.lease = weakref.ref(lease)
+        room.mixtures.lock = RLock()  # Ctrl-C may have left the last one held; see Model.predict().
         if room.mixtures.n_rows != n_rows:
             room.resize(n_rows)
         return room

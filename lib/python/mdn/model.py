@@ -87,8 +87,15 @@ class Model:
 
     def predict(self, X: Table) -> Distribution:
         """The distribution of the targets for each row of `X`."""
-        with self._lock:
+        # In Python 3.14, Ctrl-C just as `with` takes a lock leaves it held. Loops make that likely.
+        try:
+            self._lock.acquire()
             return self._predictor.predict(X)
+        finally:
+            try:  # noqa: SIM105
+                self._lock.release()
+            except RuntimeError:  # Interrupted while it waited.
+                pass
 
     def score(
         self,
