@@ -46,8 +46,8 @@ typedef enum mdn_finish {
 } mdn_finish;
 
 /*
- * c[m][n] = finish(start + a[m][k] b[k][n]). Each sum runs in the order of k, so a row of c has the
- * same bits whatever m is.
+ * c[m][n] = finish(start + a[m][k] b[k][n]). The order of each sum depends on n and k alone, so a
+ * row of c has the same bits whatever m is.
  */
 typedef struct mdn_product {
     size_t m, n, k;

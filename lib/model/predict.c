@@ -135,8 +135,11 @@ static mdn_status predict(prediction *p, size_t n_rows)
 
     for (size_t t = 0; t < answer->n_threads; t++)
         ((workspace *)mdn_distribution_workspace(answer, t))->findings = (mdn_findings){0};
-    mdn_for_ranges(answer->n_threads, n_rows, TILE_ROWS, 0.012 * (double)p->needs.n_params,
-                   predict_range, p);
+    if (n_rows <= TILE_ROWS)
+        predict_range(p, (mdn_range){0, n_rows, 0});
+    else
+        mdn_for_ranges(answer->n_threads, n_rows, TILE_ROWS, 0.012 * (double)p->needs.n_params,
+                       predict_range, p);
     mdn_findings *findings = &((workspace *)mdn_distribution_workspace(answer, 0))->findings;
     for (size_t t = 1; t < answer->n_threads; t++)
         mdn_findings_merge(findings,

@@ -40,7 +40,21 @@ MDN_INLINE void multiply_block(const panel *p, size_t row, size_t n_rows, size_t
     }
 
     const float *a = p->a + row * p->a_row_step, *b = p->b;
-    for (size_t k = p->depth; k > 0; k--, a += p->a_depth_step, b += p->b_stride)
+    size_t depth = p->depth;
+    if (n_vectors == 1) {
+        /* One sum for each row would wait on its own latency, so odd terms get a second. */
+        vf odd[MOST_ROWS] = {{0}};
+        for (; depth > 1; depth -= 2, a += 2 * p->a_depth_step, b += 2 * p->b_stride) {
+            EACH_SUM
+            {
+                const float *pair = a + i * p->a_row_step;
+                sums[i][j] = vf_fma(vf_splat(pair[0]), vf_load(b), sums[i][j]);
+                odd[i] = vf_fma(vf_splat(pair[p->a_depth_step]), vf_load(b + p->b_stride), odd[i]);
+            }
+        }
+        EACH_SUM sums[i][j] += odd[i];
+    }
+    for (; depth > 0; depth--, a += p->a_depth_step, b += p->b_stride)
         EACH_SUM sums[i][j] =
             vf_fma(vf_splat(a[i * p->a_row_step]), vf_load(b + j * MDN_LANES), sums[i][j]);
 
@@ -118,7 +132,7 @@ void MDN_KERNEL(gemm)(const mdn_product *product)
     const mdn_product *q = product;
     const bool pack = q->b_transposed || (q->m >= ROWS_WORTH_PACKING && q->b_stride > PANEL_WIDTH);
     /* Equal depths, so that no pass is too short to pay for loading and storing c. */
-    const size_t depth = q->k <= PANEL_DEPTH || !pack
+    const size_t depth = q->k <= PANEL_DEPTH
                              ? q->k
                              : mdn_padded(mdn_divide_up(q->k, mdn_divide_up(q->k, PANEL_DEPTH)));
     panel p = {

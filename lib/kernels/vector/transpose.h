@@ -45,10 +45,15 @@ MDN_INLINE void transpose_square(const float *from, size_t from_stride, size_t n
             vf_store(to + i * to_stride, rows[i]);
 }
 
-/* Sets lanes[j] to column j of up to MDN_LANES rows, for `n_columns` rounded up to a vector. */
+/* Sets lanes[j] to column j of up to MDN_LANES rows. `lanes` is padded as a row is. */
 static inline void rows_to_lanes(const float *rows, size_t stride, size_t n_rows, size_t n_columns,
                                  vf *lanes)
 {
+    if (n_rows == 1) {
+        for (size_t j = 0; j < n_columns; j++)
+            lanes[j] = vf_splat(rows[j]);
+        return;
+    }
     for (size_t j = 0; j < n_columns; j += MDN_LANES)
         transpose_square(rows + j, stride, n_rows, (float *)(lanes + j), MDN_LANES, MDN_LANES);
 }
