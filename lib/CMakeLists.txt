@@ -21,6 +21,8 @@ target_include_directories(mdn_core SYSTEM PRIVATE ${MDN_FAST_FLOAT_DIR})
 target_link_libraries(mdn_core PRIVATE PkgConfig::MDN_DEPS)
 
 file(GLOB kernel_sources CONFIGURE_DEPENDS kernels/vector/*.c)
+# Checking each address of its unrolled loops takes minutes to compile; its tests use guard pages.
+set_source_files_properties(kernels/vector/gemm.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=pointer-overflow)
 macro(mdn_add_kernels isa lanes)
   mdn_add_part(mdn_${isa} ${kernel_sources})
   target_compile_definitions(mdn_${isa} PRIVATE MDN_ISA=${isa} MDN_LANES=${lanes})
