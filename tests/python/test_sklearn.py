@@ -14,7 +14,7 @@ from support import QUICK, line
 def test_scikit_learns_own_checks():
     reason = "a minibatch holds a weighted row once, and a repeated one several times"
     results = check_estimator(
-        mdn.sklearn.MDNRegressor(**QUICK),
+        mdn.sklearn.MDNRegressor(members=1, hidden=[16]),
         expected_failed_checks={"check_sample_weight_equivalence_on_dense_data": reason},
         on_fail=None,
     )
