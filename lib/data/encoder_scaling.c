@@ -1,13 +1,17 @@
 #include <math.h>
 
+#include "base/memory.h"
 #include "base/number.h"
 #include "data/learning.h"
 
+/* For normal values this stands at 49 sd, which heavy tails seldom pass. */
+static const mdn_fence input_fence = {0.05, 25};
+
 /*
- * The share of a column that may be gross outliers. It is lower for targets, where a small cluster
- * far away is a mode to be learned.
+ * A few percent of targets far away are a mode to be learned, unless they are so far that the least
+ * scale, a thousandth of the sd that they give, would blur all the other rows.
  */
-static const double INPUT_TAIL = 0.05, TARGET_TAIL = 0.01;
+static const mdn_fence target_fences[] = {{0.01, 25}, {0.05, 500}};
 
 static double classic_scale(const mdn_profile *profile)
 {
@@ -36,7 +40,7 @@ mdn_status mdn_learn_number(const mdn_slice *slice, bool robust, mdn_input *inpu
     if (!robust)
         input->scale = profile.n_present ? classic_scale(&profile) : 0;
     else if (!profile.constant)
-        mdn_profile_robust(slice, &profile, INPUT_TAIL, &input->center, &input->scale);
+        mdn_profile_robust(slice, &profile, &input_fence, 1, &input->center, &input->scale);
 
     /* The classic recipe keeps its numbers in the order of the table. */
     bool varied = !profile.constant && profile.n_at_min + profile.n_at_max < profile.n_present;
@@ -86,7 +90,8 @@ mdn_status mdn_learn_target(const mdn_slice *slice, mdn_encoder *encoder, size_t
     } else if (profile.constant) {
         *scale = 1e-6 * (fabs(*center) > 1e-290 ? fabs(*center) : 1);
     } else {
-        size_t n_outliers = mdn_profile_robust(slice, &profile, TARGET_TAIL, center, scale);
+        size_t n_outliers = mdn_profile_robust(slice, &profile, target_fences,
+                                               MDN_COUNT(target_fences), center, scale);
         encoder->step[target] = mdn_profile_grid(slice, &profile);
         if (n_outliers > 0)
             MDN_TRY(mdn_strings_printf(notices,

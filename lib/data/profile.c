@@ -6,9 +6,6 @@
 #include "base/memory.h"
 #include "base/random.h"
 
-/* A normal's 95th percentile of distance puts the fence at 49 sd, which heavy tails seldom pass. */
-static const double FENCE = 25;
-
 /* What the rounding of a few operations can do to a value, and what is too small to divide by. */
 static double noise_at(double value)
 {
@@ -100,28 +97,32 @@ void mdn_profile_make(const mdn_slice *slice, mdn_profile *profile)
                      &profile->sd);
 }
 
-/* Infinite if the sample has too few values apart from its median. */
-static double find_fence(const mdn_profile *profile, double tail, size_t *n_untied)
+/* Sorts the sample's distances from its median, ties with it apart, and returns their number. */
+static size_t sort_distances(const mdn_profile *profile, double *distances)
 {
-    double median = median_of(profile), distances[MDN_PROFILE_SAMPLE];
+    double median = median_of(profile);
     size_t count = 0;
     for (size_t i = 0; i < profile->n_sampled; i++) {
         distances[count] = fabs(profile->sample[i] - median);
         count += distances[count] > noise_at(median);
     }
-    *n_untied = count;
-    if (count < 2)
-        return INFINITY;
-    /* However few they are, the furthest has no say. */
     qsort(distances, count, sizeof(double), mdn_compare_values);
-    return FENCE * distances[count - 2 - (size_t)(tail * (double)(count - 1))];
+    return count;
 }
 
-size_t mdn_profile_robust(const mdn_slice *slice, const mdn_profile *profile, double tail,
-                          double *mean, double *sd)
+size_t mdn_profile_robust(const mdn_slice *slice, const mdn_profile *profile,
+                          const mdn_fence *fences, size_t n_fences, double *mean, double *sd)
 {
-    size_t n_untied;
-    double median = median_of(profile), fence = find_fence(profile, tail, &n_untied);
+    double distances[MDN_PROFILE_SAMPLE], median = median_of(profile), fence = INFINITY, tail = 0;
+    size_t n_untied = sort_distances(profile, distances);
+    for (const mdn_fence *f = fences; n_untied >= 2 && f < fences + n_fences; f++) {
+        /* However few the values are, the furthest has no say. */
+        size_t rank = n_untied - 2 - (size_t)(f->tail * (double)(n_untied - 1));
+        if (f->multiple * distances[rank] < fence) {
+            fence = f->multiple * distances[rank];
+            tail = f->tail;
+        }
+    }
     if (fence < fmax(profile->max - median, median - profile->min)) {
         /* A sample of a column that is nearly all ties can mislead: outliers have to be few. */
         size_t n_outliers = find_moments(slice, median, fence, mean, sd);

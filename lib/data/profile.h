@@ -35,13 +35,17 @@ typedef struct mdn_profile {
 
 void mdn_profile_make(const mdn_slice *slice, mdn_profile *profile);
 
+/* It stands `multiple` times as far from the median as all but a share `tail` of the values do. */
+typedef struct mdn_fence {
+    double tail, multiple;
+} mdn_fence;
+
 /*
- * The mean and sd without gross outliers: values that lie 25 times as far from the median as all
- * but a share `tail` do. Ties with the median do not count. The values must not be constant.
- * Returns the number of outliers.
+ * The mean and sd without gross outliers: the values beyond the nearest of the fences. Ties with
+ * the median do not count. The values must not be constant. Returns the number of outliers.
  */
-size_t mdn_profile_robust(const mdn_slice *slice, const mdn_profile *profile, double tail,
-                          double *mean, double *sd);
+size_t mdn_profile_robust(const mdn_slice *slice, const mdn_profile *profile,
+                          const mdn_fence *fences, size_t n_fences, double *mean, double *sd);
 
 /* The step of the grid on which the values lie, or 0. */
 double mdn_profile_grid(const mdn_slice *slice, const mdn_profile *profile);

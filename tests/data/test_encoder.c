@@ -80,15 +80,19 @@ TEST(gross_outliers_leave_the_scaling_alone_at_any_size)
     }
 }
 
-TEST(a_sentinel_in_a_few_inputs_is_an_outlier_but_a_far_mode_of_the_target_is_not)
+TEST(a_far_cluster_of_targets_is_a_mode_unless_it_is_absurdly_far)
 {
-    double *values = normals();
-    for (size_t i = 0; i < N; i += 33)
-        values[i] = -9999;
-    mdn_model *model = model_of(values, N, "");
-    assert_near(model->encoder->inputs[0].scale, 1, 0.05);
-    assert_true(model->encoder->scale[0] == model->encoder->sd[0]);
-    mdn_model_free(model);
+    const double places[] = {-300, -9999, 1e15};
+    for (size_t k = 0; k < MDN_COUNT(places); k++) {
+        double *values = normals();
+        for (size_t i = 0; i < N; i += 33)
+            values[i] = places[k];
+        mdn_model *model = model_of(values, N, "");
+        assert_near(model->encoder->inputs[0].scale, 1, 0.05);
+        assert_close(model->encoder->scale[0], k == 0 ? model->encoder->sd[0] : 1, 0.05);
+        assert_int_equal(has_notice(model, "gross outliers"), k > 0);
+        mdn_model_free(model);
+    }
 }
 
 TEST(heavy_tails_and_ties_keep_their_plain_scale)
@@ -353,8 +357,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(classic_scaling_is_the_mean_and_population_sd),
         cmocka_unit_test(gross_outliers_leave_the_scaling_alone_at_any_size),
-        cmocka_unit_test(
-            a_sentinel_in_a_few_inputs_is_an_outlier_but_a_far_mode_of_the_target_is_not),
+        cmocka_unit_test(a_far_cluster_of_targets_is_a_mode_unless_it_is_absurdly_far),
         cmocka_unit_test(heavy_tails_and_ties_keep_their_plain_scale),
         cmocka_unit_test(a_constant_gives_zero_for_ever_even_with_rounding_noise),
         cmocka_unit_test(features_do_not_depend_on_units),

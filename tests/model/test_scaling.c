@@ -73,6 +73,18 @@ TEST(one_outlier_does_not_spoil_the_other_rows)
     }
 }
 
+TEST(a_sentinel_in_a_few_percent_of_rows_does_not_spoil_the_others)
+{
+    const double sentinels[] = {-9999, 1e15};
+    for (size_t k = 0; k < 2 * MDN_COUNT(sentinels); k++) {
+        mdn_dataset *data = made_table("x,y", 600, 1, line_row);
+        for (size_t row = 0; row < 600; row += 50)
+            cells_of(data, k % 2 ? "x" : "y")[row] = sentinels[k / 2];
+        double nll = fresh_nll(data, made_table("x,y", N_FRESH, 2, line_row), "target=y");
+        check(nll <= -0.70, "case %zu has an NLL of %g", k, nll);
+    }
+}
+
 TEST(constant_inputs_do_no_harm_even_when_they_change)
 {
     mdn_dataset *data = made_table("x,y,zero,tenth", N, 1, line_row);
@@ -180,6 +192,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(many_equal_targets_get_their_mass_without_a_bound),
         cmocka_unit_test(one_outlier_does_not_spoil_the_other_rows),
+        cmocka_unit_test(a_sentinel_in_a_few_percent_of_rows_does_not_spoil_the_others),
         cmocka_unit_test(constant_inputs_do_no_harm_even_when_they_change),
         cmocka_unit_test(a_constant_target_is_predicted_with_a_small_spread),
         cmocka_unit_test(results_follow_the_units),
