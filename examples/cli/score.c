@@ -18,7 +18,7 @@ static json_t *json_of_figures(const mdn_scores *scores, const char *target)
     return result;
 }
 
-static json_t *json_of_pit(const mdn_scores *scores, size_t target)
+static json_t *json_of_pit(const mdn_scores *scores, const char *target)
 {
     double shares[PIT_BINS];
     check(mdn_scores_pit(scores, target, shares, PIT_BINS));
@@ -38,7 +38,7 @@ json_t *json_of_scores(const mdn_scores *scores, const mdn_model *model)
     for (size_t t = 0; t < mdn_model_n_targets(model); t++) {
         const char *name = mdn_model_target_name(model, t);
         json_t *figures = json_of_figures(scores, name);
-        put(figures, "pit", json_of_pit(scores, t));
+        put(figures, "pit", json_of_pit(scores, name));
         put(targets, name, figures);
     }
     put(result, "targets", targets);

@@ -26,7 +26,10 @@ MDN_API mdn_status mdn_model_input_kind(const mdn_model *model, size_t input, md
 MDN_API mdn_status mdn_model_level_code(const mdn_model *model, size_t input, const char *level,
                                         double *code);
 
-/** What fitting decided for the user, one notice at a time; NULL past the last. Not saved. */
+/**
+ * What the fit, or else the latest calibration, decided for the user, one notice at a time; NULL
+ * past the last. Notices are not saved.
+ */
 MDN_API const char *mdn_model_notice(const mdn_model *model, size_t index);
 
 /** Makes room for the answers to `max_rows` rows, with all the scratch space that they need. */
@@ -59,6 +62,8 @@ MDN_API mdn_status mdn_model_targets(const mdn_model *model, const mdn_dataset *
 
 /**
  * Calibrates intervals and regions by split conformal prediction, on rows that training never saw.
+ * Rows without a target or an answer are left out, with a notice. Censored rows and unequal weights
+ * are MDN_ERR_DATA. On failure the model is as it was. Reads the option `threads`.
  */
 MDN_API mdn_status mdn_model_calibrate(mdn_model *model, const mdn_dataset *data,
                                        const mdn_options *options);

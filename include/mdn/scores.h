@@ -15,8 +15,9 @@ MDN_API void mdn_scores_free(mdn_scores *scores);
 /**
  * Adds the rows of a table, in constant memory. The scores are the same bits at any thread count,
  * however the rows are cut into tables. Rows count by their weight if the model has a weight
- * column. A censored row counts towards the NLL alone, by the probability of its tail. Rows without
- * a target or an answer are left out, with a notice. A failure may leave some of the rows added.
+ * column. A censored row counts in the NLL, by the probability of its tail, and in the PIT; the
+ * other scores describe only the observed rows. Rows without a target or an answer are left out,
+ * with a notice. A failure may leave some of the rows added.
  */
 MDN_API mdn_status mdn_scores_add(mdn_scores *scores, const mdn_dataset *data);
 
@@ -36,11 +37,12 @@ MDN_API mdn_status mdn_scores_get(const mdn_scores *scores, const char *name, co
                                   double *value);
 
 /**
- * Writes the share of rows whose CDF value falls in each of `n_bins` equal bins; `n_bins` divides
- * 100. A row on a bound is spread evenly over the jump of the CDF there. A model whose
+ * Writes the share of rows whose CDF value falls in each of `n_bins` equal bins, for the target so
+ * named, or averaged over all if `target` is NULL; `n_bins` divides 100. A row on a bound is spread
+ * evenly over the jump of the CDF there, and a censored row over its tail. A model whose
  * distributions are right gives equal shares.
  */
-MDN_API mdn_status mdn_scores_pit(const mdn_scores *scores, size_t target, double *shares,
+MDN_API mdn_status mdn_scores_pit(const mdn_scores *scores, const char *target, double *shares,
                                   size_t n_bins);
 
 /** Rows that were left out and why, one notice at a time; NULL past the last. */

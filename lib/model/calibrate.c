@@ -4,18 +4,20 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "data/binding.h"
 #include "data/profile.h"
 #include "mixture/query.h"
-#include "model/model.h"
+#include "model/predict.h"
+#include "model/tally.h"
 
 enum { CHUNK_ROWS = 2048 };
 
 typedef struct scoring {
     const mdn_model *model;
     mdn_outcomes outcomes;
+    mdn_binding binding;
+    mdn_tally tally;
+    mdn_strings notices;
     mdn_distribution *answer;
-    mdn_column *columns;       /* Of the chunk. */
     double *y, *below, *above; /* [CHUNK_ROWS][T] */
     double *lists;             /* [n_lists][max_scores] */
     size_t max_scores, n_scores;
@@ -42,20 +44,6 @@ static mdn_status check_rows(const mdn_encoder *encoder, const mdn_outcomes *out
     return MDN_OK;
 }
 
-/* Some rows of a table, in its own memory. */
-static mdn_dataset chunk_of(const mdn_dataset *data, size_t first, mdn_column *columns)
-{
-    mdn_dataset chunk = *data;
-    chunk.n_rows = mdn_min(CHUNK_ROWS, data->n_rows - first);
-    chunk.first_row += first;
-    chunk.columns = columns;
-    for (size_t c = 0; c < data->n_columns; c++) {
-        columns[c] = data->columns[c];
-        columns[c].values += first;
-    }
-    return chunk;
-}
-
 /* Adds the scores, at every `stride`, of the rows that have them, and returns their number. */
 static size_t append(const scoring *s, size_t list, const double *scores, size_t stride)
 {
@@ -71,7 +59,8 @@ static void score_chunk(scoring *s, size_t first)
 {
     size_t n_rows = s->answer->n_rows, n_targets = s->outcomes.n_targets, count = 0;
     for (size_t i = 0; i < n_rows; i++) {
-        bool counts = mdn_outcomes_usable(&s->outcomes, first + i) && mdn_is_answered(s->answer, i);
+        bool is_answered = mdn_is_answered(s->answer, i);
+        bool counts = mdn_tally_row(&s->tally, &s->outcomes, first + i, is_answered) > 0;
         for (size_t t = 0; t < n_targets; t++)
             s->y[i * n_targets + t] = counts ? s->outcomes.targets[t][first + i] : NAN;
     }
@@ -89,6 +78,7 @@ static void score_chunk(scoring *s, size_t first)
         append(s, list, s->above, 1);
     }
     s->n_scores += count;
+    s->tally.n_unseen += mdn_distribution_n_unseen(s->answer);
 }
 
 static mdn_status score_rows(scoring *s, const mdn_dataset *data, size_t n_threads)
@@ -96,22 +86,21 @@ static mdn_status score_rows(scoring *s, const mdn_dataset *data, size_t n_threa
     size_t n_targets = s->outcomes.n_targets, n_values = CHUNK_ROWS * n_targets;
     MDN_TRY(mdn_distribution_new(s->model, mdn_min(CHUNK_ROWS, data->n_rows), &s->answer));
     MDN_TRY(mdn_distribution_set_threads(s->answer, n_threads));
-    s->columns = mdn_alloc(data->n_columns, sizeof *s->columns);
     s->y = mdn_alloc(3 * n_values, sizeof(double));
     s->lists = mdn_alloc(s->max_scores, mdn_calibration_n_lists(n_targets) * sizeof(double));
-    if (!s->columns || !s->y || !s->lists)
+    if (!s->y || !s->lists)
         return MDN_ERR_MEMORY;
     s->below = s->y + n_values;
     s->above = s->below + n_values;
     for (size_t first = 0; first < data->n_rows; first += CHUNK_ROWS) {
-        mdn_dataset chunk = chunk_of(data, first, s->columns);
-        MDN_TRY(mdn_predict_dataset(s->model, &chunk, s->answer));
+        size_t n_rows = mdn_min(CHUNK_ROWS, data->n_rows - first);
+        MDN_TRY(mdn_predict_rows(s->model, &s->binding, first, n_rows, s->answer));
         score_chunk(s, first);
     }
-    return MDN_OK;
+    return mdn_tally_notices(&s->tally, &s->notices);
 }
 
-static mdn_status keep_scores(const scoring *s, mdn_model *model)
+static mdn_status keep_scores(scoring *s, mdn_model *model)
 {
     if (s->n_scores == 0)
         return mdn_fail(MDN_ERR_DATA,
@@ -125,6 +114,9 @@ static mdn_status keep_scores(const scoring *s, mdn_model *model)
     }
     mdn_model_drop_calibration(model);
     model->calibration = calibration;
+    mdn_strings_clear(&model->notices);
+    model->notices = s->notices;
+    s->notices = (mdn_strings){0};
     return MDN_OK;
 }
 
@@ -136,11 +128,13 @@ mdn_status mdn_model_calibrate(mdn_model *model, const mdn_dataset *data,
     scoring s = {.model = model, .max_scores = data->n_rows};
     MDN_TRY(mdn_outcomes_find(model->encoder, data, &s.outcomes));
     MDN_TRY(check_rows(model->encoder, &s.outcomes, data));
+    MDN_TRY(mdn_binding_make(model->encoder, data, &s.binding));
     mdn_status status = score_rows(&s, data, mdn_options_or_defaults(options)->threads);
     if (status == MDN_OK)
         status = keep_scores(&s, model);
     mdn_distribution_free(s.answer);
-    free(s.columns);
+    mdn_binding_clear(&s.binding);
+    mdn_strings_clear(&s.notices);
     free(s.y);
     free(s.lists);
     return status;

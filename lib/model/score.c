@@ -72,23 +72,20 @@ static void gather(mdn_scores *s, const mdn_outcomes *outcomes, size_t first_row
 {
     for (size_t i = 0; i < s->n_rows; i++) {
         size_t row = first_row + i;
-        bool known = mdn_outcomes_known(outcomes, row);
-        bool answered = mdn_is_answered(s->answer, i);
-        s->n_unknown += !known;
-        s->n_unanswered += known && !answered;
-        s->weights[i] = known && answered ? mdn_outcomes_weight(outcomes, row) : 0;
+        s->weights[i] = mdn_tally_row(&s->tally, outcomes, row, mdn_is_answered(s->answer, i));
         s->n_scored += s->weights[i] > 0;
         s->weight += s->weights[i];
         for (size_t t = 0; t < s->n_targets; t++)
             s->y[i * s->n_targets + t] = outcomes->targets[t][row];
     }
-    s->n_unseen += mdn_distribution_n_unseen(s->answer);
+    s->tally.n_unseen += mdn_distribution_n_unseen(s->answer);
 }
 
-/* Adds every row's NLL, and takes the censored rows out of the block. */
-static mdn_status add_nll(mdn_scores *s, const mdn_outcomes *outcomes, size_t first_row)
+/* Sets each row's log density, or the log of its mass if it is censored or on a bound. */
+static mdn_status find_log_probs(mdn_scores *s, const mdn_outcomes *outcomes, size_t first_row,
+                                 double *log_probs)
 {
-    double *log_probs = s->first, *log_tails = s->second;
+    double *log_tails = s->second;
     size_t n_cells = s->n_rows * s->n_targets;
     MDN_TRY(mdn_distribution_log_prob(s->answer, s->y, n_cells, log_probs, n_cells));
     for (int side = -1; outcomes->events && side <= 1; side += 2) {
@@ -97,6 +94,13 @@ static mdn_status add_nll(mdn_scores *s, const mdn_outcomes *outcomes, size_t fi
             if (mdn_outcomes_censoring(outcomes, first_row + i) == side)
                 log_probs[i] = log_tails[i];
     }
+    return MDN_OK;
+}
+
+/* Adds every row's NLL, and takes the censored rows out of the block. */
+static void add_nll(mdn_scores *s, const mdn_outcomes *outcomes, size_t first_row,
+                    const double *log_probs)
+{
     for (size_t i = 0; i < s->n_rows; i++) {
         if (s->weights[i] == 0)
             continue;
@@ -109,7 +113,6 @@ static mdn_status add_nll(mdn_scores *s, const mdn_outcomes *outcomes, size_t fi
         s->exact_weight += s->weights[i];
         s->density_weight += y > outcomes->lower && y < outcomes->upper ? s->weights[i] : 0;
     }
-    return MDN_OK;
 }
 
 /* Adds values[n][T] to one of each target's sums. */
@@ -136,17 +139,24 @@ static void spread_pit(double *bins, double low, double high, double weight)
     }
 }
 
-/* On an atom the CDF jumps, so a row there is spread over the jump. */
-static mdn_status add_pit(mdn_scores *s, const mdn_outcomes *outcomes, const double *log_probs)
+/*
+ * A row on an atom is spread over the jump of the CDF there, and a censored row over its tail. The
+ * rows that escape censoring are no fair sample: alone, they would tilt even a perfect model's PIT.
+ */
+static mdn_status add_pit(mdn_scores *s, const mdn_outcomes *outcomes, size_t first_row,
+                          const double *log_probs)
 {
     double *cdf = s->second;
     size_t n_cells = s->n_rows * s->n_targets;
     MDN_TRY(mdn_distribution_cdf(s->answer, s->y, n_cells, cdf, n_cells));
     for (size_t i = 0; i < s->n_rows; i++) {
+        int side = mdn_outcomes_censoring(outcomes, first_row + i);
         for (size_t t = 0; s->weights[i] > 0 && t < s->n_targets; t++) {
-            double y = s->y[i * s->n_targets + t], high = fmax(cdf[i * s->n_targets + t], 0);
-            double jump = y == outcomes->lower || y == outcomes->upper ? exp(log_probs[i]) : 0;
-            spread_pit(s->totals[t].pit, fmax(high - jump, 0), high, s->weights[i]);
+            double y = s->y[i * s->n_targets + t];
+            double high = side > 0 ? 1 : fmax(cdf[i * s->n_targets + t], 0);
+            bool has_mass = side != 0 || y == outcomes->lower || y == outcomes->upper;
+            double low = has_mass ? fmax(high - exp(log_probs[i]), 0) : high;
+            spread_pit(s->totals[t].pit, low, high, s->weights[i]);
         }
     }
     return MDN_OK;
@@ -203,8 +213,10 @@ static mdn_status add_block(mdn_scores *s, const mdn_binding *binding, const mdn
     s->n_rows = mdn_min(s->max_rows, binding->data->n_rows - first_row);
     MDN_TRY(mdn_predict_rows(s->model, binding, first_row, s->n_rows, s->answer));
     gather(s, outcomes, first_row);
-    MDN_TRY(add_nll(s, outcomes, first_row));
-    MDN_TRY(add_pit(s, outcomes, s->first));
+    double *log_probs = s->first;
+    MDN_TRY(find_log_probs(s, outcomes, first_row, log_probs));
+    MDN_TRY(add_pit(s, outcomes, first_row, log_probs));
+    add_nll(s, outcomes, first_row, log_probs);
     for (size_t t = 0; s->marginal && t < s->n_targets; t++)
         MDN_TRY(add_marginal_nll(s, t));
     for (size_t level = 0; level < MDN_N_LEVELS; level++)
@@ -214,20 +226,14 @@ static mdn_status add_block(mdn_scores *s, const mdn_binding *binding, const mdn
 
 static mdn_status write_notices(mdn_scores *s)
 {
-    const struct {
-        size_t count;
-        const char *text;
-    } counts[] = {
-        {s->n_unknown, "rows left out for a missing target, weight or event"},
-        {s->n_unanswered, "rows left out for a gap in a column that had none in training"},
-        {s->n_censored, "censored rows, which count towards the NLL alone"},
-        {s->n_unseen, "cells with a level that was rare or never seen in training"},
-    };
     mdn_strings *list = &s->notices;
     mdn_strings_clear(list);
-    for (size_t i = 0; i < MDN_COUNT(counts); i++)
-        if (counts[i].count > 0)
-            MDN_TRY(mdn_strings_printf(list, "%s: %zu", counts[i].text, counts[i].count));
+    MDN_TRY(mdn_tally_notices(&s->tally, list));
+    if (s->n_censored > 0)
+        MDN_TRY(mdn_strings_printf(list,
+                                   "censored rows, which count in the NLL and the PIT while the "
+                                   "other scores describe only the observed rows: %zu",
+                                   s->n_censored));
     if (s->lacks_weights)
         MDN_TRY(mdn_strings_printf(list, "there is no column \"%s\", so each row has a weight of 1",
                                    s->model->encoder->weight.name));

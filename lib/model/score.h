@@ -4,6 +4,7 @@
 
 #include "mdn/scores.h"
 #include "model/model.h"
+#include "model/tally.h"
 
 enum {
     MDN_SUM_NLL,
@@ -17,22 +18,23 @@ enum {
 enum { MDN_N_LEVELS = MDN_SUM_WIDTH - MDN_SUM_COVERAGE, MDN_N_PIT_BINS = 100 };
 
 /* Weighted sums for one target. */
-typedef struct mdn_totals {
+typedef struct mdn_target_totals {
     double sums[MDN_N_SUMS];
     double pit[MDN_N_PIT_BINS];
-} mdn_totals;
+} mdn_target_totals;
 
 struct mdn_scores {
     const mdn_model *model;
     size_t n_targets;
     mdn_strings notices;
 
-    size_t n_scored, n_censored, n_unknown, n_unanswered, n_unseen;
+    mdn_tally tally;
+    size_t n_scored, n_censored;
     bool lacks_weights, lacks_events, lacks_level[MDN_N_LEVELS];
     /* The weight of all scored rows, of those not censored, and of those not on a bound either. */
     double weight, exact_weight, density_weight;
     double joint_nll;
-    mdn_totals *totals;
+    mdn_target_totals *totals;
 
     /* One block of rows. */
     size_t max_rows, n_rows;

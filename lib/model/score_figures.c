@@ -55,12 +55,19 @@ static double compute(const mdn_scores *s, figure what, size_t sum, size_t first
     return total / s->weight;
 }
 
-static mdn_status find_target(const mdn_model *model, const char *name, size_t *target)
+/* The target so named, or all if `name` is NULL. */
+static mdn_status find_targets(const mdn_scores *s, const char *name, size_t *first, size_t *end)
 {
-    for (*target = 0; *target < model->encoder->n_targets; ++*target)
-        if (strcmp(model->encoder->targets[*target].name, name) == 0)
-            return MDN_OK;
-    return mdn_fail(MDN_ERR_ARGUMENT, "the model has no target \"%s\"", name);
+    *first = 0;
+    *end = s->n_targets;
+    if (!name)
+        return MDN_OK;
+    while (*first < *end && strcmp(mdn_model_target_name(s->model, *first), name) != 0)
+        ++*first;
+    if (*first == *end)
+        return mdn_fail(MDN_ERR_ARGUMENT, "the model has no target \"%s\"", name);
+    *end = *first + 1;
+    return MDN_OK;
 }
 
 mdn_status mdn_scores_get(const mdn_scores *scores, const char *name, const char *target,
@@ -69,10 +76,8 @@ mdn_status mdn_scores_get(const mdn_scores *scores, const char *name, const char
     MDN_REQUIRE(scores);
     MDN_REQUIRE(name);
     MDN_REQUIRE(value);
-    size_t first = 0;
-    if (target)
-        MDN_TRY(find_target(scores->model, target, &first));
-    size_t end = target ? first + 1 : scores->n_targets;
+    size_t first, end;
+    MDN_TRY(find_targets(scores, target, &first, &end));
     for (size_t i = 0; i < MDN_COUNT(table); i++) {
         if (strcmp(table[i].name, name) == 0) {
             *value = compute(scores, table[i].figure, table[i].sum, first, end);
@@ -82,19 +87,20 @@ mdn_status mdn_scores_get(const mdn_scores *scores, const char *name, const char
     return mdn_fail(MDN_ERR_ARGUMENT, "there is no score called \"%s\"", name);
 }
 
-mdn_status mdn_scores_pit(const mdn_scores *scores, size_t target, double *shares, size_t n_bins)
+mdn_status mdn_scores_pit(const mdn_scores *scores, const char *target, double *shares,
+                          size_t n_bins)
 {
     MDN_REQUIRE(scores);
     MDN_REQUIRE(shares);
-    if (target >= scores->n_targets)
-        return mdn_fail(MDN_ERR_ARGUMENT, "target is %zu, expected below %zu", target,
-                        scores->n_targets);
+    size_t first, end;
+    MDN_TRY(find_targets(scores, target, &first, &end));
     if (n_bins == 0 || MDN_N_PIT_BINS % n_bins != 0)
         return mdn_fail(MDN_ERR_ARGUMENT, "n_bins is %zu, expected a divisor of %d", n_bins,
                         MDN_N_PIT_BINS);
     memset(shares, 0, n_bins * sizeof *shares);
-    for (size_t bin = 0; bin < MDN_N_PIT_BINS; bin++)
-        shares[bin * n_bins / MDN_N_PIT_BINS] +=
-            scores->totals[target].pit[bin] / scores->exact_weight;
+    double total = scores->weight * (double)(end - first);
+    for (size_t t = first; t < end; t++)
+        for (size_t bin = 0; bin < MDN_N_PIT_BINS; bin++)
+            shares[bin * n_bins / MDN_N_PIT_BINS] += scores->totals[t].pit[bin] / total;
     return MDN_OK;
 }

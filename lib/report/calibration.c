@@ -13,27 +13,6 @@ static mdn_axis share_axis(const char *name, double high)
     return axis;
 }
 
-/*
- * The rows that escape censoring are no fair sample: even a perfect model's PIT would lean. So each
- * censored row of the sample joins them, spread evenly over the CDF values of its tail.
- */
-static void add_censored(const mdn_study *study, double *shares)
-{
-    const mdn_outcomes *outcomes = &study->scored.outcomes;
-    double spread[FINEST_BINS] = {0}, exact = 0, total = 0;
-    for (size_t row = 0; row < study->scored.n_rows; row++) {
-        double weight = isnan(study->log_tails[row]) ? 0 : mdn_outcomes_weight(outcomes, row);
-        double n_bins = fmax(FINEST_BINS * exp(study->log_tails[row]), 1);
-        int side = mdn_outcomes_censoring(outcomes, row);
-        for (size_t i = 0; side != 0 && i < FINEST_BINS && i < n_bins; i++)
-            spread[side < 0 ? i : FINEST_BINS - 1 - i] += weight * fmin(n_bins - i, 1) / n_bins;
-        exact += side == 0 ? weight : 0;
-        total += weight;
-    }
-    for (size_t i = 0; i < FINEST_BINS && total > 0; i++)
-        shares[i] = (exact * shares[i] + spread[i]) / total;
-}
-
 static void write_pit(mdn_text *page, const mdn_study *study, const double *finest)
 {
     size_t n_bins = study->scored.n_rows < 50 ? 5 : study->scored.n_rows < 1000 ? 10 : 20;
@@ -98,13 +77,12 @@ mdn_status mdn_write_calibration(mdn_text *page, const mdn_study *study, const m
 {
     static const char *const names[] = {"coverage_50", "coverage_90", "coverage_99"};
     double shares[FINEST_BINS], scored[MDN_COUNT(names)];
-    MDN_TRY(mdn_scores_pit(scores, target, shares, FINEST_BINS));
+    const char *name = mdn_model_target_name(study->model, target);
+    MDN_TRY(mdn_scores_pit(scores, name, shares, FINEST_BINS));
     for (size_t i = 0; i < MDN_COUNT(names); i++)
-        MDN_TRY(mdn_scores_get(scores, names[i], mdn_model_target_name(study->model, target),
-                               &scored[i]));
+        MDN_TRY(mdn_scores_get(scores, names[i], name, &scored[i]));
     if (isnan(scored[0]))
         return MDN_OK; /* Every row is censored or has no answer. */
-    add_censored(study, shares);
     write_pit(page, study, shares);
     write_coverage(page, study, shares, scored);
     return MDN_OK;

@@ -71,12 +71,14 @@ TEST(scores_of_a_known_normal_have_their_closed_forms)
     for (size_t k = 0; k < MDN_COUNT(cases); k++)
         assert_near(got(scores, cases[k].name, cases[k].target), cases[k].want, 1e-5);
     double shares[10];
-    assert_ok(mdn_scores_pit(scores, 1, shares, 10));
+    assert_ok(mdn_scores_pit(scores, "z", shares, 10));
+    assert_true(shares[1] == 0.5 && shares[8] == 0.5);
+    assert_ok(mdn_scores_pit(scores, NULL, shares, 10));
     assert_true(shares[1] == 0.5 && shares[8] == 0.5);
     assert_null(mdn_scores_notice(scores, 0));
 
-    assert_fails(mdn_scores_pit(scores, 0, shares, 3), MDN_ERR_ARGUMENT, "divisor of 100");
-    assert_fails(mdn_scores_pit(scores, 2, shares, 10), MDN_ERR_ARGUMENT, "target is 2");
+    assert_fails(mdn_scores_pit(scores, NULL, shares, 3), MDN_ERR_ARGUMENT, "divisor of 100");
+    assert_fails(mdn_scores_pit(scores, "x", shares, 10), MDN_ERR_ARGUMENT, "no target \"x\"");
     assert_fails(mdn_scores_get(scores, "r2", NULL, shares), MDN_ERR_ARGUMENT, "\"r2\"");
     assert_fails(mdn_scores_get(scores, "nll", "x", shares), MDN_ERR_ARGUMENT, "no target \"x\"");
     mdn_scores_free(scores);
@@ -101,10 +103,20 @@ TEST(censored_rows_count_by_their_tail_and_incomplete_rows_not_at_all)
     assert_near(got(scores, "mae", NULL), 1.5, 1e-6);
     assert_non_null(strstr(mdn_scores_notice(scores, 0), "missing target, weight or event: 1"));
     assert_non_null(strstr(mdn_scores_notice(scores, 1), "had none in training: 1"));
-    assert_non_null(strstr(mdn_scores_notice(scores, 2), "NLL alone: 2"));
+    assert_non_null(strstr(mdn_scores_notice(scores, 2), "observed rows: 2"));
     mdn_scores_free(scores);
     mdn_dataset_free(data);
     mdn_model_free(model);
+}
+
+static void assert_flat_pit(const mdn_model *model, const mdn_dataset *data)
+{
+    mdn_scores *scores = scored(model, data, "");
+    double shares[20];
+    assert_ok(mdn_scores_pit(scores, "y", shares, 20));
+    for (size_t i = 0; i < 20; i++)
+        assert_near(shares[i], 0.05, 0.006); /* Four standard errors of 20,000 rows. */
+    mdn_scores_free(scores);
 }
 
 static void clamped_row(mdn_random *random, size_t row, double *cells)
@@ -117,15 +129,30 @@ TEST(rows_on_atoms_leave_the_pit_flat)
 {
     mdn_model *model = normal_model(NORMAL "target=y lower=-2 upper=2");
     mdn_dataset *data = made_table(COLUMNS, 20000, 2, clamped_row);
+    assert_flat_pit(model, data);
     mdn_scores *scores = scored(model, data, "");
-    double shares[20];
-    assert_ok(mdn_scores_pit(scores, 0, shares, 20));
-    for (size_t i = 0; i < 20; i++)
-        assert_near(shares[i], 0.05, 0.006); /* Four standard errors. */
     assert_near(got(scores, "coverage_90", NULL), 1, 0);
     assert_near(got(scores, "nll", NULL) - got(scores, "nll_standardized", NULL),
                 (2 * PHI_OF_1 - 1) * log(2), 0.01);
     mdn_scores_free(scores);
+    mdn_dataset_free(data);
+    mdn_model_free(model);
+}
+
+/* Each row is watched only within a window of its own. */
+static void censored_row(mdn_random *random, size_t row, double *cells)
+{
+    two_point_row(random, row, cells);
+    double y = 2 * mdn_random_normal(random), start = -3 + mdn_random_normal(random);
+    cells[1] = fmin(fmax(y, start), start + 3);
+    cells[4] = y < start ? -1 : y < start + 3;
+}
+
+TEST(censored_rows_leave_the_pit_flat)
+{
+    mdn_model *model = normal_model(NORMAL "target=y event=e");
+    mdn_dataset *data = made_table(COLUMNS, 20000, 2, censored_row);
+    assert_flat_pit(model, data);
     mdn_dataset_free(data);
     mdn_model_free(model);
 }
@@ -152,6 +179,22 @@ TEST(threads_and_pieces_change_no_bit)
     mdn_model_free(model);
 }
 
+TEST(calibration_tells_which_rows_it_left_out)
+{
+    mdn_dataset *clean = made_table("x,y", 30, 1, line_row);
+    mdn_dataset *gaps = made_table("x,y", 30, 2, line_row);
+    cells_of(gaps, "y")[0] = cells_of(gaps, "y")[1] = cells_of(gaps, "x")[2] = NAN;
+    mdn_model *model = untrained(clean, "target=y");
+    assert_ok(mdn_model_calibrate(model, gaps, NULL));
+    assert_true(has_notice(model, "missing target, weight or event: 2"));
+    assert_true(has_notice(model, "had none in training: 1"));
+    assert_ok(mdn_model_calibrate(model, clean, NULL));
+    assert_null(mdn_model_notice(model, 0));
+    mdn_model_free(model);
+    mdn_dataset_free(gaps);
+    mdn_dataset_free(clean);
+}
+
 TEST(a_score_that_nothing_bears_on_is_nan)
 {
     mdn_dataset *data = made_table("x,y", 30, 1, line_row), *empty = made_table("x,y", 0, 1, NULL);
@@ -175,7 +218,9 @@ int main(void)
         cmocka_unit_test(scores_of_a_known_normal_have_their_closed_forms),
         cmocka_unit_test(censored_rows_count_by_their_tail_and_incomplete_rows_not_at_all),
         cmocka_unit_test(rows_on_atoms_leave_the_pit_flat),
+        cmocka_unit_test(censored_rows_leave_the_pit_flat),
         cmocka_unit_test(threads_and_pieces_change_no_bit),
+        cmocka_unit_test(calibration_tells_which_rows_it_left_out),
         cmocka_unit_test(a_score_that_nothing_bears_on_is_nan),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

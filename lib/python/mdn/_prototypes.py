@@ -117,7 +117,7 @@ PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "scores_add": (Status, PTR, PTR),
     "score_name": (TEXT, SIZE),
     "scores_get": (Status, PTR, TEXT, TEXT, PTR),
-    "scores_pit": (Status, PTR, SIZE, PTR, SIZE),
+    "scores_pit": (Status, PTR, TEXT, PTR, SIZE),
     "scores_notice": (TEXT, PTR, SIZE),
     "last_error": (TEXT,),
     "version": (TEXT,),

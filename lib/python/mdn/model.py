@@ -119,6 +119,8 @@ class Model:
         data, options = self._labelled(X, y), self._options()
         with self._change():
             lib.model_calibrate(self._handle, data, options)
+            notices = list(texts(lib.model_notice, self._handle))
+        warn(notices)
         return self
 
     def report(self, X: Table, y: Table = None, *, test: Table = None) -> Report:

@@ -31,6 +31,6 @@ def read_scores(handle: Handle, targets: Sequence[str]) -> Scores:
     scores = Scores(table(None))
     scores.targets = {target: table(encode(target)) for target in targets}
     scores.pit = {target: np.empty(_PIT_BINS) for target in targets}
-    for index, shares in enumerate(scores.pit.values()):
-        lib.scores_pit(handle, index, address(shares), _PIT_BINS)
+    for target, shares in scores.pit.items():
+        lib.scores_pit(handle, encode(target), address(shares), _PIT_BINS)
     return scores
