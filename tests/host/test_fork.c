@@ -1,3 +1,6 @@
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdatomic.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -94,6 +97,33 @@ static void train_with_openblas_across_a_fork(void)
     train_across_a_fork();
 }
 
+static atomic_bool stopping;
+
+static void fit_a_few_rows(void)
+{
+    mdn_model_free(fitted(data, WIDE " threads=1"));
+}
+
+static void *keep_fitting(void *unused)
+{
+    while (!stopping)
+        fit_a_few_rows();
+    return unused;
+}
+
+static void fork_beside_a_fit(void)
+{
+    setenv("MDN_ISA", "baseline", 1);
+    data = made_table("x,y", 200, 1, line_row);
+    fit_a_few_rows();
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, keep_fitting, NULL), 0);
+    for (int i = 0; i < 10; i++)
+        finish(start(fit_a_few_rows));
+    stopping = true;
+    pthread_join(thread, NULL);
+}
+
 TEST(parent_and_child_get_the_unforked_results)
 {
     finish(start(train_across_a_fork));
@@ -104,11 +134,19 @@ TEST(so_they_do_with_openblas)
     finish(start(train_with_openblas_across_a_fork));
 }
 
+TEST(a_fork_while_another_thread_fits_hangs_nobody)
+{
+    if (dlsym(RTLD_DEFAULT, "__asan_init"))
+        skip(); /* Its allocator has locks of its own, which a fork may leave held. */
+    finish(start(fork_beside_a_fit));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parent_and_child_get_the_unforked_results),
         cmocka_unit_test(so_they_do_with_openblas),
+        cmocka_unit_test(a_fork_while_another_thread_fits_hangs_nobody),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
