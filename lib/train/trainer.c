@@ -68,6 +68,7 @@ void mdn_trainer_clear(mdn_trainer *trainer)
     mdn_examples_clear(&trainer->own_examples);
     mdn_examples_clear(&trainer->own_validation);
     mdn_batch_clear(&trainer->batch);
+    free(trainer->chosen);
     free(trainer->order);
     free(trainer->best);
     free(trainer->epoch_seconds);

@@ -20,6 +20,8 @@ struct mdn_trainer {
     mdn_optimizer *optimizer;
     mdn_fold fold;
     mdn_examples own_examples, own_validation; /* Of a trainer that the user made. */
+    uint32_t *chosen; /* The rows of its largest mdn_trainer_gradient() so far. */
+    size_t max_chosen;
     mdn_batch batch;
 
     uint32_t *order; /* The training rows, shuffled for this epoch. */

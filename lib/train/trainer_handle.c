@@ -78,13 +78,20 @@ mdn_status mdn_trainer_run(mdn_trainer *trainer, mdn_callback callback, void *us
     return mdn_train_together(trainer, 1, trainer->batch.n_threads, callback, user);
 }
 
-static mdn_status narrow_rows(const size_t *rows, size_t n_rows, size_t limit, uint32_t *order)
+static mdn_status choose_rows(mdn_trainer *trainer, const size_t *rows, size_t n_rows)
 {
+    if (n_rows > trainer->max_chosen) {
+        uint32_t *chosen = mdn_resize(trainer->chosen, n_rows, sizeof *chosen);
+        if (!chosen)
+            return MDN_ERR_MEMORY;
+        trainer->chosen = chosen;
+        trainer->max_chosen = n_rows;
+    }
     for (size_t i = 0; i < n_rows; i++) {
-        if (rows[i] >= limit)
+        if (rows[i] >= trainer->n_rows)
             return mdn_fail(MDN_ERR_ARGUMENT, "rows[%zu] is %zu, expected less than %zu", i,
-                            rows[i], limit);
-        order[i] = (uint32_t)rows[i];
+                            rows[i], trainer->n_rows);
+        trainer->chosen[i] = (uint32_t)rows[i];
     }
     return MDN_OK;
 }
@@ -101,22 +108,19 @@ mdn_status mdn_trainer_gradient(mdn_trainer *trainer, const size_t *rows, size_t
     if (n_rows == 0)
         return mdn_fail(MDN_ERR_ARGUMENT, "n_rows is 0, expected at least 1");
 
-    uint32_t *order = mdn_alloc(n_rows, sizeof *order);
-    mdn_status status = order ? narrow_rows(rows, n_rows, trainer->n_rows, order) : MDN_ERR_MEMORY;
-    if (status == MDN_OK) {
-        /* Starting a thread costs about as much as four million weights applied to a row. */
-        mdn_team *team =
-            mdn_team_start(mdn_min(batch->n_threads, n_rows * batch->network->n_trained >> 22));
-        mdn_totals totals = mdn_batch_gradient(
-            batch, (mdn_selection){trainer->fold.examples, order, 0, n_rows}, 0, team);
-        mdn_team_stop(team);
-        *loss = totals.loss / totals.weight;
-        batch->network->kernels->blend(batch->network->n_trained, 0, batch->gradient,
-                                       (float)(1 / totals.weight), batch->gradient);
-        mdn_network_export(batch->network, batch->gradient, gradient);
-    }
-    free(order);
-    return status;
+    MDN_TRY(choose_rows(trainer, rows, n_rows));
+
+    /* Starting a thread costs about as much as four million weights applied to a row. */
+    mdn_team *team =
+        mdn_team_start(mdn_min(batch->n_threads, n_rows * batch->network->n_trained >> 22));
+    mdn_totals totals = mdn_batch_gradient(
+        batch, (mdn_selection){trainer->fold.examples, trainer->chosen, 0, n_rows}, 0, team);
+    mdn_team_stop(team);
+    *loss = totals.loss / totals.weight;
+    batch->network->kernels->blend(batch->network->n_trained, 0, batch->gradient,
+                                   (float)(1 / totals.weight), batch->gradient);
+    mdn_network_export(batch->network, batch->gradient, gradient);
+    return MDN_OK;
 }
 
 mdn_status mdn_trainer_statistic(const mdn_trainer *trainer, const char *name, double *value)
