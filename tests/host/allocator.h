@@ -8,10 +8,15 @@
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdlib.h>
 
 static atomic_long n_requests, n_blocks;
-static long refused_request; /* The value of n_requests that fails, or 0. */
+static long first_refused, last_refused; /* Values of n_requests. */
+
+/* Each request's size and depth in the stack, which tell the repeats of a loop. */
+enum { MAX_TRACED = 1 << 14 };
+static _Atomic uint64_t traces[MAX_TRACED];
 
 /* A sanitizer's allocator if there is one, and otherwise glibc's. */
 #define DECLARE(type, name, ...)                                  \
@@ -32,9 +37,11 @@ DECLARE(void, free, void *);
 #define EARLY __attribute__((no_sanitize("address", "thread")))
 #endif
 
-EARLY static bool grant(bool is_new_block)
+EARLY static bool grant(size_t size, bool is_new_block)
 {
-    if (++n_requests == refused_request) {
+    const long n = ++n_requests;
+    traces[n % MAX_TRACED] = (uintptr_t)__builtin_frame_address(0) + ((uint64_t)size << 32);
+    if (n >= first_refused && n <= last_refused) {
         errno = ENOMEM;
         return false;
     }
@@ -45,22 +52,22 @@ EARLY static bool grant(bool is_new_block)
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 EARLY void *malloc(size_t size)
 {
-    return grant(true) ? REAL(malloc)(size) : NULL;
+    return grant(size, true) ? REAL(malloc)(size) : NULL;
 }
 
 EARLY void *calloc(size_t count, size_t size)
 {
-    return grant(true) ? REAL(calloc)(count, size) : NULL;
+    return grant(count * size, true) ? REAL(calloc)(count, size) : NULL;
 }
 
 EARLY void *aligned_alloc(size_t alignment, size_t size)
 {
-    return grant(true) ? REAL(memalign)(alignment, size) : NULL;
+    return grant(size, true) ? REAL(memalign)(alignment, size) : NULL;
 }
 
 EARLY void *realloc(void *memory, size_t size)
 {
-    return grant(!memory) ? REAL(realloc)(memory, size) : NULL;
+    return grant(size, !memory) ? REAL(realloc)(memory, size) : NULL;
 }
 
 EARLY void free(void *memory)

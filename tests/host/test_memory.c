@@ -1,5 +1,6 @@
 #include <fcntl.h>
 #include <glob.h>
+#include <limits.h>
 #include <unistd.h>
 
 #include "host/allocator.h"
@@ -18,44 +19,56 @@ typedef struct outcome {
     long n_requests, n_leaked;
 } outcome;
 
-/* Refuses the job's request number `refused`, counted from 1. */
-static outcome attempt(const job *j, long refused)
+/* Refuses the job's requests from `first` to `last`, counted from 1. */
+static outcome attempt(const job *j, long first, long last)
 {
     work w = {0};
     mdn_set_error("no message");
     const long blocks_before = n_blocks;
     n_requests = 0;
-    refused_request = refused;
+    first_refused = first;
+    last_refused = last;
     const mdn_status status = j->run(&w);
     release(&w);
-    refused_request = 0;
+    last_refused = 0;
     return (outcome){status, w.digest, n_requests, n_blocks - blocks_before};
 }
 
-static void refuse_each_request(const job *j)
+static void assert_copes(const job *j, long first, long last, unsigned long digest)
 {
     const int descriptor = free_descriptor();
-    const outcome want = attempt(j, 0);
-    check(want.status == MDN_OK, "%s: %s", j->name, mdn_last_error());
-    for (long n = 1;; n++) {
-        const outcome got = attempt(j, n);
-        if (got.status == MDN_OK)
-            check(got.digest == want.digest, "%s, request %ld: another result", j->name, n);
-        else
-            check(got.status == MDN_ERR_MEMORY && strstr(mdn_last_error(), "memory"),
-                  "%s, request %ld: status %d, %s", j->name, n, got.status, mdn_last_error());
-        /* libc keeps caches, such as the stacks of threads. Only a leak grows every time. */
-        check(got.n_leaked <= 0 || attempt(j, n).n_leaked <= 0, "%s, request %ld: %ld blocks leak",
-              j->name, n, got.n_leaked);
-        check(free_descriptor() == descriptor, "%s, request %ld: a file stays open", j->name, n);
-        if (got.n_requests < n)
-            break;
-    }
+    const outcome got = attempt(j, first, last);
+    if (got.status == MDN_OK)
+        check(got.digest == digest, "request %ld: another result", first);
+    else
+        check(got.status == MDN_ERR_MEMORY && strstr(mdn_last_error(), "memory"),
+              "request %ld: status %d, %s", first, got.status, mdn_last_error());
+    /* libc keeps caches, such as the stacks of threads. Only a leak grows every time. */
+    check(got.n_leaked <= 0 || attempt(j, first, last).n_leaked <= 0,
+          "request %ld: %ld blocks leak", first, got.n_leaked);
+    check(free_descriptor() == descriptor, "request %ld: a file stays open", first);
 }
 
 TEST(a_refused_allocation_is_an_error_or_changes_nothing)
 {
-    refuse_each_request(*state);
+    const job *j = *state;
+    const outcome want = attempt(j, 0, 0);
+    assert_ok(want.status);
+    assert_between(want.n_requests, 1, MAX_TRACED - 1);
+
+    /* A report matches the same names for each batch of each plot, in thousands of requests. */
+    static bool is_repeat[MAX_TRACED];
+    for (long n = 1; n <= want.n_requests; n++) {
+        is_repeat[n] = false;
+        for (long earlier = 1; want.n_requests > 2000 && earlier < n && !is_repeat[n]; earlier++)
+            is_repeat[n] = traces[earlier] == traces[n];
+    }
+    for (long n = 1; n <= want.n_requests; n++) {
+        if (is_repeat[n])
+            continue;
+        assert_copes(j, n, n, want.digest);
+        assert_copes(j, n, LONG_MAX, want.digest);
+    }
 }
 
 TEST(saving_short_of_memory_leaves_no_other_file)
@@ -92,6 +105,7 @@ static long requests_of_an_epoch(const char *optimizer, const char *batch_size)
     assert_ok(mdn_model_new(given.table, w.options, &w.model));
     assert_ok(mdn_optimizer_new(w.model, NULL, &w.optimizer));
     assert_ok(mdn_trainer_new(w.optimizer, given.table, given.table, &w.trainer));
+    assert_ok(mdn_trainer_gradient(w.trainer, (size_t[]){1}, 1, &loss, gradient, ROOM));
     n_requests = 0;
     assert_ok(mdn_trainer_gradient(w.trainer, (size_t[]){0}, 1, &loss, gradient, ROOM));
     assert_ok(mdn_optimizer_step(w.optimizer, gradient, mdn_model_n_params(w.model)));
