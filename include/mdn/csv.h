@@ -1,6 +1,6 @@
 /*
  * Delimited text: read whole, read as a stream, and written. The path "-" is the standard stream.
- * docs/tables.md describes what is detected, the options that override it, and the limits.
+ * docs/tables.md describes what is detected and the options that override it.
  */
 #ifndef MDN_CSV_H
 #define MDN_CSV_H

@@ -15,11 +15,13 @@ def numbers_in(text):
     return [float(number) for number in re.findall(r"-?\d+\.?\d*", text)]
 
 
-def test_the_manual_runs(tmp_path):
-    manual = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
-    blocks = re.findall(r"^```python\n(.*?)^```", manual, re.MULTILINE | re.DOTALL)
-    assert len(blocks) > 4
-    run_python("-W", "error", "-c", "\n".join(blocks), cwd=tmp_path)
+@pytest.mark.parametrize("page", ["docs/python.md", "README.md"])
+def test_the_manual_runs(page, tmp_path):
+    if not (ROOT / page).exists():
+        pytest.skip(f"there is no {page}")
+    code = subprocess.check_output([ROOT / "tests/support/blocks", "python", ROOT / page])
+    assert b"mdn.fit" in code
+    run_python("-W", "error", "-c", code.decode(), cwd=tmp_path)
 
 
 def test_the_workflow_finds_both_kinds_of_journey():

@@ -1,4 +1,4 @@
-/* The limits on a file, beside those on any table in dataset.h. docs/tables.md states them. */
+/* The limits on a file, beside those on any table in dataset.h. docs/limits.md states them. */
 #ifndef MDN_DATA_CSV_LIMITS_H
 #define MDN_DATA_CSV_LIMITS_H
 
