@@ -7,11 +7,11 @@
 
 static const struct {
     const char *name;
-    bool is_count, is_value; /* A value of a date column is itself a date. */
+    enum { IS_COUNT, IS_VALUE, IS_SPREAD } kind;
 } statistics[] = {
-    {"missing", true, false}, {"mean", false, true}, {"std", false, false},
-    {"min", false, true},     {"q25", false, true},  {"median", false, true},
-    {"q75", false, true},     {"max", false, true},  {"levels", true, false},
+    {"missing", IS_COUNT}, {"mean", IS_VALUE}, {"std", IS_SPREAD},
+    {"min", IS_VALUE},     {"q25", IS_VALUE},  {"median", IS_VALUE},
+    {"q75", IS_VALUE},     {"max", IS_VALUE},  {"levels", IS_COUNT},
 };
 
 static json_t *json_of_column(const mdn_dataset *data, size_t column)
@@ -27,13 +27,15 @@ static json_t *json_of_column(const mdn_dataset *data, size_t column)
         double value;
         check(mdn_dataset_statistic(data, column, statistics[i].name, &value));
         put(result, statistics[i].name,
-            statistics[i].is_count ? json_of_count(value) : json_of_number(value));
+            statistics[i].kind == IS_COUNT ? json_of_count(value) : json_of_number(value));
     }
     return result;
 }
 
-static char *text_of_date(const json_t *seconds)
+static char *text_of_date(const json_t *seconds, size_t statistic)
 {
+    if (json_is_real(seconds) && statistics[statistic].kind == IS_SPREAD)
+        return format("%.1f days", json_real_value(seconds) / (24 * 60 * 60));
     time_t moment = (time_t)json_real_value(seconds);
     struct tm day;
     if (!json_is_real(seconds) || !gmtime_r(&moment, &day))
@@ -59,8 +61,8 @@ static void print_description(json_t *result)
         list_add(&cells, text_of(kind));
         for (size_t i = 0; i < COUNT(statistics); i++) {
             const json_t *value = json_object_get(column, statistics[i].name);
-            list_add(&cells,
-                     is_date && statistics[i].is_value ? text_of_date(value) : text_of(value));
+            list_add(&cells, is_date && statistics[i].kind != IS_COUNT ? text_of_date(value, i)
+                                                                       : text_of(value));
         }
     }
     print_table(&cells, 2 + COUNT(statistics));

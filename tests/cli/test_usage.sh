@@ -62,6 +62,7 @@ test_describe_gives_kinds_and_statistics() {
     json_has small.json '.columns[2] | .mean == null and .levels == 2 and .missing == 1'
     mdn describe small.csv > small.txt
     holds small.txt "2024-03-05"
+    holds small.txt " 1.6 days "
     holds small.txt "größe     number"
 }
 
