@@ -1,4 +1,5 @@
 /* Reads a command line into operands, flags and the library's options. */
+#include <ctype.h>
 #include <getopt.h>
 #include <math.h>
 #include <string.h>
@@ -29,14 +30,49 @@ static void store(arguments *args, const flag *f, const char *text)
         fail_usage(args, "%s", mdn_last_error());
 }
 
+/* Whether `edits` insertions, deletions or changes of a letter turn one text into the other. */
+static bool is_within(const char *a, const char *b, int edits)
+{
+    for (; *a && *a == *b; a++)
+        b++;
+    if (!*a || !*b)
+        return strlen(a) + strlen(b) <= (size_t)edits;
+    return edits > 0 && (is_within(a + 1, b, edits - 1) || is_within(a, b + 1, edits - 1) ||
+                         is_within(a + 1, b + 1, edits - 1));
+}
+
+/* Names the flags that the word starts, or nearly spells. */
+static _Noreturn void refuse_long_flag(const arguments *args, const char *word)
+{
+    char *typed = format("%.*s", (int)strcspn(word + 2, "="), word + 2), *guesses = NULL;
+    size_t length = strlen(typed);
+    for (const flag *f = args->set.flags; f < args->set.flags + args->set.count; f++) {
+        if (strncmp(f->name, typed, length) != 0 && !is_within(f->name, typed, length > 5 ? 2 : 1))
+            continue;
+        char *earlier = guesses;
+        guesses = earlier ? format("%s or --%s", earlier, f->name) : format("--%s", f->name);
+        free(earlier);
+    }
+    if (guesses)
+        fail_usage(args, "%s has no flag --%s; did you mean %s?", args->command->name, typed,
+                   guesses);
+    fail_usage(args, "%s has no flag --%s", args->command->name, typed);
+}
+
 static _Noreturn void refuse_flag(const arguments *args, const char *word)
 {
     const flag *f = flag_with_code(&args->set, optopt);
     if (f)
         fail_usage(args, f->value ? "--%s needs a value" : "--%s takes no value", f->name);
     if (optopt)
-        fail_usage(args, "%s has no flag -%c", args->command->name, optopt);
-    fail_usage(args, "%s has no flag %s", args->command->name, word);
+        fail_usage(args, "%s has no flag -%c; a flag that is a word starts with --",
+                   args->command->name, optopt);
+    refuse_long_flag(args, word);
+}
+
+static bool is_long_flag(const char *word)
+{
+    return strncmp(word, "--", 2) == 0 && isalpha((unsigned char)word[2]);
 }
 
 /* Returns false at --help. */
@@ -63,6 +99,8 @@ static bool read_flags(arguments *args, int argc, char **argv)
         const flag *f = flag_with_code(set, code);
         if (!f)
             refuse_flag(args, argv[optind - 1]);
+        if (f->value && optarg == argv[optind - 1] && is_long_flag(optarg))
+            fail_usage(args, "--%s needs a value before %s", f->name, optarg);
         store(args, f, f->value ? optarg : "");
     }
     free(letters);

@@ -42,6 +42,21 @@ test_wrong_usage_exits_with_2() {
     refuses 2 "needs --output" mdn calibrate model line.csv
 }
 
+test_a_misspelt_flag_gets_a_guess() {
+    refuses 2 "did you mean --target?" mdn fit line.csv --traget y
+    refuses 2 "did you mean --batch-size?" mdn fit line.csv --batch_size=8
+    refuses 2 "did you mean --validation or --validation-fraction?" mdn fit line.csv --valid 0.2
+    refuses 2 "starts with --" mdn fit line.csv -target y
+}
+
+test_a_flag_is_not_taken_for_a_forgotten_value() {
+    refuses 2 "--output needs a value before --json" mdn fit line.csv --target y -o --json
+    refuses 2 "--target needs a value before --epochs" mdn fit line.csv --target --epochs 3
+    printf '%s\n' a,b 1,2 --x,3 --,4 > dashes.csv
+    mdn describe dashes.csv --missing=--x --missing -- --json > dashes.json
+    json_has dashes.json '.columns[0].missing == 2'
+}
+
 test_failure_exits_with_1() {
     refuses 1 "absent.csv" mdn describe absent.csv
     refuses 1 "absent.model" mdn predict absent.model line.csv
