@@ -30,24 +30,33 @@ static void store(arguments *args, const flag *f, const char *text)
         fail_usage(args, "%s", mdn_last_error());
 }
 
-/* Whether `edits` insertions, deletions or changes of a letter turn one text into the other. */
-static bool is_within(const char *a, const char *b, int edits)
+/* The fewest insertions, deletions and changes of a letter that turn one text into the other. */
+static size_t edits_between(const char *a, const char *b)
 {
-    for (; *a && *a == *b; a++)
-        b++;
-    if (!*a || !*b)
-        return strlen(a) + strlen(b) <= (size_t)edits;
-    return edits > 0 && (is_within(a + 1, b, edits - 1) || is_within(a, b + 1, edits - 1) ||
-                         is_within(a + 1, b + 1, edits - 1));
+    size_t n = strlen(b), *row = allocate(n + 1, sizeof *row);
+    for (size_t j = 0; j <= n; j++)
+        row[j] = j;
+    for (; *a; a++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 0; j < n; j++) {
+            size_t change = diagonal + (*a != b[j]);
+            diagonal = row[j + 1];
+            size_t gap = 1 + (row[j] < diagonal ? row[j] : diagonal);
+            row[j + 1] = change < gap ? change : gap;
+        }
+    }
+    size_t edits = row[n];
+    free(row);
+    return edits;
 }
 
 /* Names the flags that the word starts, or nearly spells. */
 static _Noreturn void refuse_long_flag(const arguments *args, const char *word)
 {
     char *typed = format("%.*s", (int)strcspn(word + 2, "="), word + 2), *guesses = NULL;
-    size_t length = strlen(typed);
+    size_t length = strlen(typed), most_edits = length > 5 ? 2 : 1;
     for (const flag *f = args->set.flags; f < args->set.flags + args->set.count; f++) {
-        if (strncmp(f->name, typed, length) != 0 && !is_within(f->name, typed, length > 5 ? 2 : 1))
+        if (strncmp(f->name, typed, length) != 0 && edits_between(f->name, typed) > most_edits)
             continue;
         char *earlier = guesses;
         guesses = earlier ? format("%s or --%s", earlier, f->name) : format("--%s", f->name);
