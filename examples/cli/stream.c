@@ -188,8 +188,7 @@ void stream_close(stream *s)
                "training",
                s->n_unanswered, s->first_row);
     if (s->n_unseen)
-        notice("%zu cells hold a category that training never saw, which counts as a rare one",
-               s->n_unseen);
+        notice("cells with a level that was rare or never seen in training: %zu", s->n_unseen);
 
     step_free(&s->given);
     step_free(&s->marginal);

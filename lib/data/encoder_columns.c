@@ -39,6 +39,11 @@ static mdn_status choose_outcome(learner *l, const char *name, role new_role, md
 {
     const mdn_column *column;
     MDN_TRY(assign(l, name, new_role, &column));
+    if (new_role == TARGET && column->levels.count > 0)
+        return mdn_fail(MDN_ERR_DATA,
+                        "%s: the target \"%s\" holds text, expected numbers or dates; a model "
+                        "cannot predict a category",
+                        mdn_dataset_source(l->data), column->name);
     mdn_kind kind = new_role == TARGET && column->kind == MDN_DATE ? MDN_DATE : MDN_NUMBER;
     return mdn_field_set(field, column->name, kind, column->format);
 }

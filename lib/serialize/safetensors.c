@@ -18,7 +18,7 @@ static mdn_status read_header_length(const char *bytes, size_t size, size_t *len
     if (size > MDN_LENGTH_BYTES && bytes[MDN_LENGTH_BYTES] == '{')
         memcpy(&stated, bytes, sizeof stated);
     if (stated > MDN_MAX_HEADER_BYTES)
-        return mdn_fail(MDN_ERR_FORMAT, "not a safetensors file");
+        return mdn_fail(MDN_ERR_FORMAT, "not a safetensors file, as models and weights are");
     *length = (size_t)stated;
     return MDN_OK;
 }

@@ -110,6 +110,13 @@ test_table_without_rows_gives_a_header() {
     refuses 1 "empty.csv" mdn score line.model empty.csv
 }
 
+test_rare_and_new_levels_are_counted() {
+    sed '1s/$/,town/; 2s/$/,Rye/; 3,$s/$/,Ely/' line.csv > towns.csv
+    fit_small towns.csv --target y --ignore z --epochs 1 --quiet -o towns.model > /dev/null
+    printf '%s\n' x,town 0,Ely 0,Rye 0,Hove | mdn predict towns.model - > out.csv 2> notices.txt
+    holds notices.txt "rare or never seen in training: 2"
+}
+
 test_bad_queries_are_refused() {
     refuses 2 "between 0 and 1" mdn predict line.model fresh.csv --interval 90
     refuses 2 '"half"' mdn predict line.model fresh.csv --quantiles 0.1,half

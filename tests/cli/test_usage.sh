@@ -60,7 +60,8 @@ test_a_flag_is_not_taken_for_a_forgotten_value() {
 test_failure_exits_with_1() {
     refuses 1 "absent.csv" mdn describe absent.csv
     refuses 1 "absent.model" mdn predict absent.model line.csv
-    refuses 1 "line.csv" mdn info line.csv
+    refuses 1 "line.csv: not a safetensors file, as models" mdn info line.csv
+    refuses 1 'the target "id" holds text' mdn fit line.csv --target id
     refuses 1 '"height"' mdn fit line.csv --target height
     refuses 1 "No space left" mdn describe line.csv > /dev/full
     refuses 1 "No space left" mdn --help > /dev/full
