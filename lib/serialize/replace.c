@@ -11,21 +11,13 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/write.h"
 
 /* These functions return 0 or an errno. */
 
 static int write_and_close(int file, const char *bytes, size_t size, bool sync)
 {
-    int error = 0;
-    while (size > 0 && !error) {
-        ssize_t n_written = write(file, bytes, size);
-        if (n_written >= 0) {
-            bytes += n_written;
-            size -= (size_t)n_written;
-        } else if (errno != EINTR) {
-            error = errno;
-        }
-    }
+    int error = mdn_write_all(file, bytes, size);
     if (!error && sync && fsync(file) != 0)
         error = errno;
     return close(file) != 0 && !error ? errno : error;

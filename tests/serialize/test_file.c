@@ -1,8 +1,10 @@
+#include <fcntl.h>
 #include <locale.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -109,6 +111,60 @@ TEST(every_kind_of_model_comes_back_bit_for_bit)
         mdn_model_free(model);
     }
     mdn_dataset_free(data);
+}
+
+static void assert_child_succeeds(pid_t child)
+{
+    int status = -1;
+    assert_true(child > 0 && waitpid(child, &status, 0) == child);
+    assert_int_equal(status, 0);
+}
+
+static void write_answers(const mdn_model *model, const char *path)
+{
+    enum { N_DRAWS = 3 };
+    mdn_dataset *data = made_table("x,y", N, 2, line_row);
+    mdn_distribution *answer = answers(model, data);
+    static double values[N * N_DRAWS];
+    FILE *out = fopen(path, "w");
+    check(out, "cannot write %s", path);
+    for (size_t i = 0; mdn_score_name(i); i++)
+        fprintf(out, "%a\n", score_of(model, data, mdn_score_name(i)));
+    assert_ok(mdn_distribution_sample(answer, N_DRAWS, 1, 0, values, MDN_COUNT(values)));
+    fwrite(values, sizeof values, 1, out);
+    assert_int_equal(fclose(out), 0);
+    mdn_distribution_free(answer);
+    mdn_dataset_free(data);
+}
+
+/* What this program does when the next test starts it anew. */
+static int answer_and_save_again(const char *path)
+{
+    mdn_model *model;
+    assert_ok(mdn_model_load(path, &model));
+    write_answers(model, "answers-again");
+    assert_ok(mdn_model_save(model, "model-again"));
+    mdn_model_free(model);
+    return 0;
+}
+
+TEST(a_new_process_gets_the_same_answers_and_saves_the_same_bytes)
+{
+    mdn_dataset *data = made_table("x,y", N, 1, line_row);
+    for (size_t i = 0; i < N; i++)
+        cells_of(data, "y")[i] *= 1000;
+    mdn_model *model = fitted(data, "target=y preset=classic patience=1 learning_rate=0.3");
+    assert_true(model->members[0].history.best_epoch < model->members[0].history.n_epochs);
+    write_answers(model, "answers");
+    assert_ok(mdn_model_save(model, "model"));
+    mdn_model_free(model);
+    mdn_dataset_free(data);
+
+    pid_t child = fork();
+    if (child == 0)
+        _exit(execl("/proc/self/exe", "reload", "model", NULL));
+    assert_child_succeeds(child);
+    assert_int_equal(system("cmp answers answers-again && cmp model model-again"), 0);
 }
 
 TEST(a_decimal_comma_locale_changes_nothing)
@@ -250,13 +306,14 @@ TEST(a_failed_save_is_an_error_and_leaves_the_old_file_alone)
     assert_int_equal(mkdir("full", 0700), 0);
     assert_ok(mdn_model_save(model, "full/model"));
 
-    struct rlimit before;
-    getrlimit(RLIMIT_FSIZE, &before);
-    signal(SIGXFSZ, SIG_IGN);
-    setrlimit(RLIMIT_FSIZE, &(struct rlimit){f.size / 2, before.rlim_max});
-    mdn_status status = mdn_model_save(model, "full/model");
-    setrlimit(RLIMIT_FSIZE, &before);
-    assert_fails(status, MDN_ERR_IO, "full/model: cannot write it");
+    pid_t child = fork();
+    if (child == 0) {
+        signal(SIGXFSZ, SIG_IGN);
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){f.size / 2, f.size / 2});
+        _exit(mdn_model_save(model, "full/model") != MDN_ERR_IO ||
+              !strstr(mdn_last_error(), "full/model: cannot write it"));
+    }
+    assert_child_succeeds(child);
     assert_loads_as("full/model", f);
     assert_true(unlink("full/model") == 0 && rmdir("full") == 0); /* No temporary file is left. */
 
@@ -265,6 +322,21 @@ TEST(a_failed_save_is_an_error_and_leaves_the_old_file_alone)
                  "capacity");
     free(f.bytes);
     mdn_model_free(model);
+}
+
+TEST(a_pipe_that_closes_is_an_error_and_no_signal)
+{
+    mdn_dataset *data = made_table("x,y", N, 1, line_row);
+    mdn_model *model = untrained(data, "target=y hidden=600,600"); /* More than a pipe holds. */
+    assert_int_equal(mkfifo("pipe", 0600), 0);
+    pid_t child = fork();
+    if (child == 0)
+        _exit(close(open("pipe", O_RDONLY)));
+    assert_true(child > 0 && signal(SIGPIPE, SIG_DFL) != SIG_ERR);
+    assert_fails(mdn_model_save(model, "pipe"), MDN_ERR_IO, "pipe: cannot write it");
+    assert_child_succeeds(child);
+    mdn_model_free(model);
+    mdn_dataset_free(data);
 }
 
 TEST(saving_keeps_permissions_and_links)
@@ -311,16 +383,20 @@ TEST(info_tells_the_columns_and_the_members)
     mdn_model_free(model);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
+    if (argc == 2)
+        return answer_and_save_again(argv[1]);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_model_comes_back_bit_for_bit),
+        cmocka_unit_test(a_new_process_gets_the_same_answers_and_saves_the_same_bytes),
         cmocka_unit_test(a_decimal_comma_locale_changes_nothing),
         cmocka_unit_test(every_cut_and_every_changed_byte_is_refused),
         cmocka_unit_test(line_ends_turned_into_crlf_are_refused),
         cmocka_unit_test(a_good_checksum_does_not_excuse_bad_content),
         cmocka_unit_test(other_files_are_refused_by_name),
         cmocka_unit_test(a_failed_save_is_an_error_and_leaves_the_old_file_alone),
+        cmocka_unit_test(a_pipe_that_closes_is_an_error_and_no_signal),
         cmocka_unit_test(saving_keeps_permissions_and_links),
         cmocka_unit_test(info_tells_the_columns_and_the_members),
     };

@@ -1,11 +1,11 @@
 /* Comma-separated output. Threads format runs of rows, and the caller writes them in order. */
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <unistd.h>
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "base/write.h"
 #include "data/csv/reader.h"
 
 enum { TASK_CELLS = 4096, TASKS_AT_ONCE = 32 };
@@ -136,27 +136,6 @@ static void format_task(void *context, size_t task, size_t thread)
     free(cells);
 }
 
-/* Returns 0 or an errno. A closed pipe must be an error, not a signal that ends the host. */
-static int write_all(int descriptor, const char *text, size_t size)
-{
-    sigset_t pipe_signal, before;
-    sigemptyset(&pipe_signal);
-    sigaddset(&pipe_signal, SIGPIPE);
-    pthread_sigmask(SIG_BLOCK, &pipe_signal, &before);
-    int error = 0;
-    for (size_t done = 0; done < size && !error;) {
-        ssize_t count = write(descriptor, text + done, size - done);
-        if (count >= 0)
-            done += (size_t)count;
-        else if (errno != EINTR)
-            error = errno;
-    }
-    if (error == EPIPE && !sigismember(&before, SIGPIPE))
-        sigtimedwait(&pipe_signal, NULL, &(struct timespec){0});
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return error;
-}
-
 static mdn_status status_of(const mdn_writer *writer)
 {
     if (writer->error == ENOMEM)
@@ -170,7 +149,7 @@ static void flush(mdn_writer *writer, buffer *out)
 {
     if (!writer->error)
         writer->error =
-            out->is_short ? ENOMEM : write_all(writer->descriptor, out->text, out->size);
+            out->is_short ? ENOMEM : mdn_write_all(writer->descriptor, out->text, out->size);
     out->size = 0;
 }
 
