@@ -94,10 +94,12 @@ mdn_status mdn_learn_target(const mdn_slice *slice, mdn_encoder *encoder, size_t
                                                MDN_COUNT(target_fences), center, scale);
         encoder->step[target] = mdn_profile_grid(slice, &profile);
         if (n_outliers > 0)
-            MDN_TRY(mdn_strings_printf(notices,
-                                       "%zu of %zu training values of \"%s\" are gross "
-                                       "outliers, which the model is not scaled to predict",
-                                       n_outliers, profile.n_present, name));
+            MDN_TRY(
+                mdn_strings_printf(notices,
+                                   "%zu of %zu training values of \"%s\" are gross "
+                                   "outliers, which the model is not scaled to predict; if they "
+                                   "stand for missing values, list them in the option missing",
+                                   n_outliers, profile.n_present, name));
     }
     encoder->sd[target] = profile.constant ? 1 : profile.sd;
 
