@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "data/dataset.h"
-#include "train/tables.h"
+#include "support/tables.h"
 
 enum { N_INPUTS = 4, N_CALIBRATION = 1000, N_FRESH = 1000, N_SEEDS = 20, MAX_PIECES = 4 };
 
@@ -24,18 +24,15 @@ static mdn_model *overfit(size_t n_targets, draw *target, const char *more)
              "preset=classic components=2 hidden=32,32 epochs=600 learning_rate=0.01 "
              "validation_fraction=0 test_fraction=0 threads=1 %s",
              more);
-    mdn_dataset *data = table_of(30, N_INPUTS, n_targets, target, 0);
-    mdn_options *options = options_of(settings);
-    mdn_model *model;
-    assert_ok(mdn_fit(data, options, &model));
-    mdn_options_free(options);
+    mdn_dataset *data = drawn_table(30, N_INPUTS, n_targets, target, 0);
+    mdn_model *model = fitted(data, settings);
     mdn_dataset_free(data);
     return model;
 }
 
 static void calibrate(mdn_model *model, size_t n_rows, draw *target, uint64_t seed)
 {
-    mdn_dataset *data = table_of(n_rows, N_INPUTS, mdn_model_n_targets(model), target, seed);
+    mdn_dataset *data = drawn_table(n_rows, N_INPUTS, mdn_model_n_targets(model), target, seed);
     assert_ok(mdn_model_calibrate(model, data, NULL));
     mdn_dataset_free(data);
 }
@@ -44,7 +41,7 @@ static mdn_distribution *predict(const mdn_model *model, size_t n_rows, draw *ta
                                  double *y)
 {
     size_t n_targets = mdn_model_n_targets(model);
-    mdn_dataset *data = table_of(n_rows, N_INPUTS, n_targets, target, seed);
+    mdn_dataset *data = drawn_table(n_rows, N_INPUTS, n_targets, target, seed);
     mdn_distribution *d;
     assert_ok(mdn_distribution_new(model, n_rows, &d));
     assert_ok(mdn_predict_dataset(model, data, d));
@@ -182,7 +179,7 @@ static double draw_one(__attribute__((unused)) const double *x,
 /* The columns are x1, y1, y2 and y3, and row 2501 is past the first chunk. */
 TEST(censored_weighted_and_empty_tables_are_refused)
 {
-    mdn_dataset *data = table_of(3000, 1, 3, draw_one, 0);
+    mdn_dataset *data = drawn_table(3000, 1, 3, draw_one, 0);
     mdn_options *options = options_of("preset=classic epochs=1 target=y1 weight=y2 event=y3");
     mdn_model *model;
     assert_ok(mdn_fit(data, options, &model));

@@ -48,6 +48,34 @@ void line_row(mdn_random *random, size_t row, double *cells)
     cells[1] = 2 * cells[0] + 0.1 * mdn_random_normal(random);
 }
 
+double draw_line(const double *x, mdn_random *random)
+{
+    return 2 * x[0] + 0.1 * mdn_random_normal(random);
+}
+
+double draw_noise(const double *x, mdn_random *random)
+{
+    (void)x;
+    return mdn_random_normal(random);
+}
+
+mdn_dataset *drawn_table(size_t n_rows, size_t n_inputs, size_t n_targets, draw *target,
+                         uint64_t seed)
+{
+    double *x = calloc(n_rows * (n_inputs + n_targets), sizeof *x), *y = x + n_rows * n_inputs;
+    check(x, "out of memory");
+    mdn_random random = {mdn_random_key(seed, 0)};
+    for (size_t i = 0; i < n_rows * n_inputs; i++)
+        x[i] = 2 * mdn_random_uniform(&random) - 1;
+    for (size_t i = 0; i < n_rows * n_targets; i++)
+        y[i] = target(x + i / n_targets * n_inputs, &random);
+    mdn_dataset *data;
+    mdn_status status = mdn_dataset_from_arrays(x, y, n_rows, n_inputs, n_targets, &data);
+    free(x);
+    assert_ok(status);
+    return data;
+}
+
 mdn_status try_fit(const mdn_dataset *data, const char *settings, mdn_model **out)
 {
     mdn_options *options = options_of(settings);

@@ -19,6 +19,14 @@ double *cells_of(mdn_dataset *data, const char *name);
 /* x uniform on (-1, 1), then y = 2 x + 0.1 e, whose best NLL is -0.884. */
 row_maker line_row;
 
+/* Draws one target, given a row's inputs. */
+typedef double draw(const double *x, mdn_random *random);
+draw draw_line, draw_noise;
+
+/* A table as mdn_dataset_from_arrays() makes it, whose inputs are uniform on (-1, 1). */
+mdn_dataset *drawn_table(size_t n_rows, size_t n_inputs, size_t n_targets, draw *target,
+                         uint64_t seed);
+
 /* These take options as "name=value name=value". */
 mdn_status try_fit(const mdn_dataset *data, const char *settings, mdn_model **out);
 mdn_model *fitted(const mdn_dataset *data, const char *settings);

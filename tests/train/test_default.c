@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "data/statistics.h"
-#include "train/tables.h"
+#include "support/tables.h"
 
 enum { ROWS = 5000, FRESH = 20000 };
 
@@ -10,16 +10,16 @@ static mdn_model *seeded_model(const mdn_dataset *data, size_t seed)
 {
     char settings[32];
     snprintf(settings, sizeof settings, "seed=%zu", seed);
-    return model_of(data, settings);
+    return fitted(data, settings);
 }
 
 TEST(a_small_table_of_noise_does_not_collapse)
 {
     enum { SEEDS = 5 };
     double nll[SEEDS], coverage[SEEDS];
-    mdn_dataset *fresh = table_of(FRESH, 20, 1, draw_noise, 99);
+    mdn_dataset *fresh = drawn_table(FRESH, 20, 1, draw_noise, 99);
     for (size_t seed = 0; seed < SEEDS; seed++) {
-        mdn_dataset *data = table_of(100, 20, 1, draw_noise, seed);
+        mdn_dataset *data = drawn_table(100, 20, 1, draw_noise, seed);
         mdn_model *model = seeded_model(data, seed);
         nll[seed] = score_of(model, fresh, "nll");
         coverage[seed] = score_of(model, fresh, "coverage_90");
@@ -38,9 +38,9 @@ static double draw_pair(const double *x, mdn_random *random)
 
 TEST(both_modes_survive)
 {
-    mdn_dataset *fresh = table_of(FRESH, 1, 1, draw_pair, 99);
+    mdn_dataset *fresh = drawn_table(FRESH, 1, 1, draw_pair, 99);
     for (size_t seed = 0; seed < 10; seed++) {
-        mdn_dataset *data = table_of(ROWS, 1, 1, draw_pair, seed);
+        mdn_dataset *data = drawn_table(ROWS, 1, 1, draw_pair, seed);
         mdn_model *model = seeded_model(data, seed);
         assert_between(score_of(model, fresh, "nll"), 1.4, 1.47); /* One normal gives 3.033. */
 
@@ -98,7 +98,7 @@ TEST(a_singular_covariance_fits)
     for (int is_singular = 0; is_singular < 2; is_singular++) {
         const double spread = is_singular ? 0 : 0.1;
         mdn_dataset *data = twins(ROWS, spread, 1), *fresh = twins(FRESH, spread, 2);
-        mdn_model *model = model_of(data, "covariance=full");
+        mdn_model *model = fitted(data, "covariance=full");
         assert_between(score_of(model, fresh, "nll"), is_singular ? -5 : 0.5, 0.64);
         assert_at_least(sampled_correlation(model), 0.99);
         mdn_model_free(model);
@@ -115,9 +115,9 @@ static double draw_rounded(const double *x, mdn_random *random)
 /* Spikes on the whole numbers would score far below the true probabilities' 1.46. */
 TEST(rounded_targets_get_no_spikes)
 {
-    mdn_dataset *data = table_of(1000, 1, 1, draw_rounded, 1),
-                *fresh = table_of(FRESH, 1, 1, draw_rounded, 2);
-    mdn_model *model = model_of(data, "");
+    mdn_dataset *data = drawn_table(1000, 1, 1, draw_rounded, 1),
+                *fresh = drawn_table(FRESH, 1, 1, draw_rounded, 2);
+    mdn_model *model = fitted(data, "");
     assert_between(score_of(model, fresh, "nll"), 1.05, 1.5);
     mdn_model_free(model);
     mdn_dataset_free(data);

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "base/memory.h"
-#include "train/tables.h"
+#include "train/stepper.h"
 
 static double statistic_of(const mdn_model *model, const char *name)
 {
@@ -37,8 +37,8 @@ TEST(classic_rounds_down_and_tests_on_the_rest)
     const size_t cases[][4] = {
         {100, 70, 20, 10}, {1009, 706, 201, 102}, {96453, 67517, 19290, 9646}};
     for (size_t i = 0; i < MDN_COUNT(cases); i++) {
-        mdn_dataset *data = table_of(cases[i][0], 1, 1, draw_line, 1), *test;
-        mdn_model *model = model_of(data, "preset=classic epochs=1 hidden=4");
+        mdn_dataset *data = drawn_table(cases[i][0], 1, 1, draw_line, 1), *test;
+        mdn_model *model = fitted(data, "preset=classic epochs=1 hidden=4");
         assert_near(statistic_of(model, "train_rows"), (double)cases[i][1], 0);
         assert_near(statistic_of(model, "validation_rows"), (double)cases[i][2], 0);
         assert_ok(mdn_fit_test_rows(model, data, &test));
@@ -67,7 +67,7 @@ TEST(test_rows_have_no_influence)
             char settings[100];
             snprintf(settings, sizeof settings,
                      "preset=%s epochs=2 hidden=8 split=ordered test_fraction=0.25", presets[p]);
-            models[changed] = model_of(data, settings);
+            models[changed] = fitted(data, settings);
             assert_ok(mdn_fit_test_rows(models[changed], data, &test));
             assert_ok(mdn_dataset_values(test, 1, held, ROWS - KEPT));
             assert_memory_equal(held, y + KEPT, (ROWS - KEPT) * sizeof *y);
@@ -80,8 +80,8 @@ TEST(test_rows_have_no_influence)
 
 static void check_restored(const char *settings, bool ends_early)
 {
-    mdn_dataset *data = table_of(100, 20, 1, draw_noise, 1),
-                *validation = table_of(200, 20, 1, draw_noise, 2);
+    mdn_dataset *data = drawn_table(100, 20, 1, draw_noise, 1),
+                *validation = drawn_table(200, 20, 1, draw_noise, 2);
     mdn_options *options = options_of(settings);
     mdn_model *model;
     assert_ok(mdn_fit_with(data, validation, options, NULL, NULL, &model));
@@ -114,17 +114,17 @@ TEST(the_seed_alone_decides_the_bits)
         "preset=classic epochs=2",
         "preset=classic epochs=1 hidden=200,200 batch_size=700 dropout=0.1",
         "epochs=2 members=1 batch_size=512", "epochs=2", "preset=best epochs=1 hidden=16"};
-    mdn_dataset *data = table_of(3000, 2, 1, draw_line, 1),
-                *other = table_of(300, 5, 2, draw_noise, 2);
+    mdn_dataset *data = drawn_table(3000, 2, 1, draw_line, 1),
+                *other = drawn_table(300, 5, 2, draw_noise, 2);
     for (size_t i = 0; i < MDN_COUNT(recipes); i++) {
         const char *const variants[] = {"threads=2", "threads=7", "threads=1 seed=1"};
         for (size_t v = 0; v < MDN_COUNT(variants); v++) {
             char settings[200];
             snprintf(settings, sizeof settings, "%s threads=1", recipes[i]);
-            mdn_model *first = model_of(data, settings);
-            mdn_model_free(model_of(other, "epochs=1 members=1"));
+            mdn_model *first = fitted(data, settings);
+            mdn_model_free(fitted(other, "epochs=1 members=1"));
             snprintf(settings, sizeof settings, "%s %s", recipes[i], variants[v]);
-            assert_int_equal(have_same_bits(first, model_of(data, settings)), v < 2);
+            assert_int_equal(have_same_bits(first, fitted(data, settings)), v < 2);
         }
     }
     mdn_dataset_free(data);
@@ -141,7 +141,7 @@ static int cancel_at_third(const mdn_trainer *trainer, void *user)
 
 TEST(cancelling_keeps_the_model_so_far)
 {
-    mdn_dataset *data = table_of(2000, 1, 1, draw_line, 1);
+    mdn_dataset *data = drawn_table(2000, 1, 1, draw_line, 1);
     for (int is_ensemble = 0; is_ensemble < 2; is_ensemble++) {
         mdn_options *options =
             options_of(is_ensemble ? "members=2 epochs=2000" : "preset=classic batch_size=32");
@@ -159,7 +159,7 @@ TEST(cancelling_keeps_the_model_so_far)
 
 TEST(a_diverging_fit_never_gives_nan)
 {
-    mdn_dataset *data = table_of(500, 3, 2, draw_line, 1);
+    mdn_dataset *data = drawn_table(500, 3, 2, draw_line, 1);
     const char *const recipes[] = {"preset=classic activation=relu", "members=1 activation=relu"};
     for (size_t i = 0; i < MDN_COUNT(recipes); i++) {
         char settings[200];
@@ -184,8 +184,8 @@ TEST(a_diverging_fit_never_gives_nan)
 
 TEST(training_goes_on_an_epoch_at_a_time)
 {
-    mdn_dataset *data = table_of(1000, 1, 1, draw_line, 1),
-                *validation = table_of(300, 1, 1, draw_line, 2);
+    mdn_dataset *data = drawn_table(1000, 1, 1, draw_line, 1),
+                *validation = drawn_table(300, 1, 1, draw_line, 2);
     stepper s = stepper_of(data, validation, "preset=classic epochs=12 batch_size=32");
     assert_true(isnan(watched(s.trainer, "validation_loss")));
     assert_ok(mdn_trainer_epoch(s.trainer));
@@ -213,7 +213,7 @@ TEST(impossible_fits_are_explained)
         {50, "hidden=16384,16384,16384", "option hidden", MDN_ERR_LIMIT},
     };
     for (size_t i = 0; i < MDN_COUNT(cases); i++) {
-        mdn_dataset *data = table_of(cases[i].n_rows, 1, 1, draw_line, 1);
+        mdn_dataset *data = drawn_table(cases[i].n_rows, 1, 1, draw_line, 1);
         mdn_options *options = options_of(cases[i].settings);
         mdn_model *model;
         assert_fails(mdn_fit(data, options, &model), cases[i].status, cases[i].words);

@@ -1,7 +1,7 @@
 /* Gradients and steps, against PyTorch and finite differences. */
 #include <jansson.h>
 
-#include "train/tables.h"
+#include "train/stepper.h"
 
 enum { MOST = 2048 };
 
@@ -65,7 +65,7 @@ TEST(twenty_steps_agree_with_pytorch)
 static void check_differences(size_t n_targets, const char *settings)
 {
     enum { ROWS = 300 };
-    mdn_dataset *data = table_of(ROWS, 3, n_targets, draw_line, 1);
+    mdn_dataset *data = drawn_table(ROWS, 3, n_targets, draw_line, 1);
     stepper s = stepper_of(data, NULL, settings);
     size_t rows[ROWS], n = mdn_model_n_params(s.model);
     for (size_t i = 0; i < ROWS; i++)
@@ -102,7 +102,7 @@ TEST(gradients_match_finite_differences)
 
 static stepper weighted_stepper(const double *weights)
 {
-    mdn_dataset *data = table_of(3, 1, 1, draw_line, 1);
+    mdn_dataset *data = drawn_table(3, 1, 1, draw_line, 1);
     assert_ok(mdn_dataset_add_numbers(data, "w", MDN_NUMBER, weights, MDN_F64, sizeof(double)));
     stepper s = stepper_of(data, NULL, "preset=classic hidden=8 weight=w");
     mdn_dataset_free(data);
