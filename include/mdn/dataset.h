@@ -14,6 +14,7 @@ MDN_API void mdn_dataset_free(mdn_dataset *data);
 /**
  * Makes a table from x[n_rows][n_inputs] and y[n_rows][n_targets]. The columns are named x1, x2,
  * ... and y (or y1, y2, ...), and those of `y` are the targets unless the option `target` is given.
+ * An array of no columns may be NULL.
  */
 MDN_API mdn_status mdn_dataset_from_arrays(const double *x, const double *y, size_t n_rows,
                                            size_t n_inputs, size_t n_targets, mdn_dataset **out);

@@ -60,7 +60,8 @@ MDN_API size_t mdn_distribution_n_unseen(const mdn_distribution *d);
 
 /*
  * The components: weights [n][K], means [n][K][T], each target's own standard deviation [n][K][T],
- * and the lower Cholesky factors of the covariances [n][K][T][T].
+ * and the lower Cholesky factors of the covariances [n][K][T][T]. The mean of the whole mixture is
+ * mdn_distribution_mean().
  */
 MDN_API mdn_status mdn_distribution_weights(mdn_distribution *d, double *out, size_t capacity);
 MDN_API mdn_status mdn_distribution_means(mdn_distribution *d, double *out, size_t capacity);
@@ -136,7 +137,8 @@ MDN_API mdn_status mdn_distribution_atoms(mdn_distribution *d, double *out, size
 
 /**
  * Modes, densest first: modes[n][max_modes][T] and densities[n][max_modes], padded with NaN, and
- * counts[n], which may exceed `max_modes`. `capacity` is that of `modes`.
+ * counts[n], which may exceed `max_modes`. `capacity` is that of `modes`; the other two need room
+ * for the same rows. With a `max_modes` of 0 it only counts.
  *
  * For one target these are all the peaks of the density within the bounds, atoms apart, found by a
  * scan of its slope that may merge two within 1/500 of a standard deviation. For several they are
@@ -150,7 +152,8 @@ MDN_API mdn_status mdn_distribution_modes(mdn_distribution *d, size_t max_modes,
  * One target's highest-density region, as disjoint intervals in ascending order:
  * ends[n][max_pieces][2], padded with NaN, and counts[n], which may exceed `max_pieces`. The atoms
  * belong to every region and are not listed, so there is no piece if they hold `level` alone. The
- * mass is `level` to 1e-8. A calibration applies as it does to intervals.
+ * mass is `level` to 1e-8. A calibration applies as it does to intervals. `capacity` is that of
+ * `ends`. With a `max_pieces` of 0 it only counts.
  */
 MDN_API mdn_status mdn_distribution_region(mdn_distribution *d, double level, size_t max_pieces,
                                            double *ends, size_t *counts, size_t capacity);

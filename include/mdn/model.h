@@ -40,16 +40,20 @@ MDN_API mdn_status mdn_distribution_new(const mdn_model *model, size_t max_rows,
  * Sets `answer` to p(y|x) for each row of x[n_rows][n_inputs], whose columns are in the order of
  * mdn_model_input_name(). With one thread it makes no allocation, lock or system call. A row's
  * answer does not depend on the other rows.
+ *
+ * Dates are Unix seconds, and categories the codes of mdn_model_level_code(). NaN is a missing
+ * value; in a column that had none in training it leaves the row without an answer, which
+ * mdn_distribution_n_unanswered() counts. An infinity is MDN_ERR_DATA.
  */
 MDN_API mdn_status mdn_predict(const mdn_model *model, const double *x, size_t n_rows,
                                size_t n_inputs, mdn_distribution *answer);
 
-/** mdn_predict() for an array of any layout. */
+/** mdn_predict() for an array of any layout, with strides in bytes. */
 MDN_API mdn_status mdn_predict_strided(const mdn_model *model, const void *x, mdn_type type,
                                        size_t n_rows, size_t n_inputs, ptrdiff_t row_stride,
                                        ptrdiff_t column_stride, mdn_distribution *answer);
 
-/** mdn_predict() for every row of a table, with columns and levels matched by name. */
+/** mdn_predict() for every row of a table. Matching its columns and levels by name allocates. */
 MDN_API mdn_status mdn_predict_dataset(const mdn_model *model, const mdn_dataset *data,
                                        mdn_distribution *answer);
 
@@ -86,8 +90,9 @@ MDN_API mdn_status mdn_model_set_params(mdn_model *model, const float *params, s
 
 /**
  * Writes a member's mean training and validation loss for each epoch, in standardised units.
- * `*n_epochs` is their count and `*best_epoch`, from 1, the epoch whose weights were kept. With a
- * `capacity` of 0 it only counts. Without validation rows, those losses are NaN.
+ * `*n_epochs` is their count and `*best_epoch`, from 1, the epoch whose weights were kept; it may
+ * be NULL. With a `capacity` of 0 it only counts. Without validation rows, those losses are NaN.
+ * Outside the classic preset, gross outliers weigh less in these losses than in a score.
  */
 MDN_API mdn_status mdn_model_history(const mdn_model *model, size_t member, double *training,
                                      double *validation, size_t capacity, size_t *n_epochs,

@@ -9,7 +9,9 @@ MDN_BEGIN_DECLS
 
 /**
  * Makes an optimizer for a model of one member, which must outlive it. It follows the options that
- * the model was made with, except for those given in `options`.
+ * the model was made with, except for those given in `options`. Those that shape the network or
+ * choose its columns and rows have had their effect, and are ignored. A model of several members
+ * is MDN_ERR_UNSUPPORTED.
  */
 MDN_API mdn_status mdn_optimizer_new(mdn_model *model, const mdn_options *options,
                                      mdn_optimizer **out);

@@ -17,7 +17,10 @@ typedef int (*mdn_callback)(const mdn_trainer *trainer, void *user);
 /** Fits a model to a table. The option `target` names what to predict. */
 MDN_API mdn_status mdn_fit(const mdn_dataset *data, const mdn_options *options, mdn_model **out);
 
-/** mdn_fit() with the caller's own validation rows and a callback; either may be NULL. */
+/**
+ * mdn_fit() with the caller's own validation rows, in place of the option `validation_fraction`,
+ * and a callback; either may be NULL.
+ */
 MDN_API mdn_status mdn_fit_with(const mdn_dataset *data, const mdn_dataset *validation,
                                 const mdn_options *options, mdn_callback callback, void *user,
                                 mdn_model **out);
@@ -45,7 +48,10 @@ MDN_API mdn_status mdn_trainer_new(mdn_optimizer *optimizer, const mdn_dataset *
                                    const mdn_dataset *validation, mdn_trainer **out);
 MDN_API void mdn_trainer_free(mdn_trainer *trainer);
 
-/** Trains for one epoch, validates, and adds both losses to the model's history. */
+/**
+ * Trains for one epoch, validates, and adds both losses to the model's history. The model keeps the
+ * latest weights and loses its calibration. Past the option `epochs`, the schedule starts over.
+ */
 MDN_API mdn_status mdn_trainer_epoch(mdn_trainer *trainer);
 
 /** Trains until the epochs or the patience run out, then restores the best weights. */
@@ -53,7 +59,8 @@ MDN_API mdn_status mdn_trainer_run(mdn_trainer *trainer, mdn_callback callback, 
 
 /**
  * Writes the mean loss of the given training rows and its gradient, without dropout, in the order
- * of mdn_model_get_params(). Rows are counted from 0 among those that have their targets.
+ * of mdn_model_get_params(). Rows are counted from 0 among those that it trains on, which have
+ * their targets, a weight above 0 and an answer.
  */
 MDN_API mdn_status mdn_trainer_gradient(mdn_trainer *trainer, const size_t *rows, size_t n_rows,
                                         double *loss, float *gradient, size_t capacity);
