@@ -3,16 +3,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-static int compare_values(const void *a, const void *b)
-{
-    double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
+#include "data/profile.h"
 
 static int compare_ranked(const void *a, const void *b)
 {
     const mdn_ranked *x = a, *y = b;
-    int order = compare_values(&x->value, &y->value);
+    int order = mdn_compare_values(&x->value, &y->value);
     return order ? order : (x->index > y->index) - (x->index < y->index);
 }
 
@@ -22,7 +18,7 @@ size_t mdn_sort_present(double *values, size_t count)
     for (size_t i = 0; i < count; i++)
         if (isfinite(values[i]))
             values[n++] = values[i];
-    qsort(values, n, sizeof *values, compare_values);
+    qsort(values, n, sizeof *values, mdn_compare_values);
     return n;
 }
 
