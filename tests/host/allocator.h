@@ -10,6 +10,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static atomic_long n_requests, n_blocks;
 static long first_refused, last_refused; /* Values of n_requests. */
@@ -31,17 +32,15 @@ DECLARE(void *, malloc, size_t);
 DECLARE(void, free, void *);
 
 /* These run before a sanitizer has started. */
-#ifdef __clang__
-#define EARLY __attribute__((disable_sanitizer_instrumentation))
-#else
-#define EARLY __attribute__((no_sanitize("address", "thread")))
-#endif
+#define EARLY __attribute__((no_sanitize("address")))
 
 EARLY static bool grant(size_t size, bool is_new_block)
 {
     const long n = ++n_requests;
     traces[n % MAX_TRACED] = (uintptr_t)__builtin_frame_address(0) + ((uint64_t)size << 32);
-    if (n >= first_refused && n <= last_refused) {
+    /* A sanitizer aborts if it gets no memory as it starts a thread. */
+    if (n >= first_refused && n <= last_refused &&
+        (!__interceptor_malloc || gettid() == getpid())) {
         errno = ENOMEM;
         return false;
     }

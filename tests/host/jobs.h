@@ -144,6 +144,16 @@ static mdn_status read_messy(work *w)
     return note_table(w, w->first);
 }
 
+/* Long enough to be shared among threads, and with a surprise at its end. */
+static mdn_status read_long(work *w)
+{
+    MDN_TRY(set_options(w, "threads=2"));
+    CALL(mdn_dataset_read_csv("long.csv", w->options, &w->data));
+    const size_t n_rows = mdn_dataset_n_rows(w->data);
+    CALL(mdn_dataset_select(w->data, (size_t[]){0, n_rows / 2, n_rows - 1}, 3, &w->first));
+    return note_table(w, w->first);
+}
+
 static mdn_status stream(work *w)
 {
     const double values[N_ROWS] = {0.1};
@@ -383,6 +393,7 @@ static const job jobs[] = {
     JOB(build_table),
     JOB(read_whole),
     JOB(read_messy),
+    JOB(read_long),
     JOB(stream),
     JOB(fit_ensemble),
     JOB(fit_censored),
@@ -413,6 +424,12 @@ static void write_tables(void)
         fprintf(plain, "%.4f,%.4f,%.4f,%c,2024-%02d-10,%d,%d\n", cells[0], fmax(cells[1], -1),
                 mdn_random_normal(&random), "abc"[row % 3], 1 + row % 12, 1 + row % 2, row % 7 > 0);
     }
+    assert_int_equal(fclose(plain), 0);
+
+    assert_non_null(plain = fopen("long.csv", "w"));
+    fputs("x,late,words\n", plain);
+    for (int row = 0; row < 4000; row++)
+        fprintf(plain, "%d,%s,w%0300d\n", row, row < 3999 ? "" : "text", row / 1500);
     assert_int_equal(fclose(plain), 0);
 
     static const uint16_t messy[] =
