@@ -28,3 +28,5 @@ if(MDN_BUILD_COMMAND AND MDN_BUILD_EXAMPLES)
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
   endforeach()
 endif()
+
+add_subdirectory(fuzz)
