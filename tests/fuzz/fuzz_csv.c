@@ -39,7 +39,8 @@ static void compare(const mdn_dataset *whole, const mdn_dataset *piece)
     require(piece->first_row + piece->n_rows <= whole->n_rows);
     for (size_t c = 0; c < piece->n_columns; c++) {
         const mdn_column *all = &whole->columns[c], *some = &piece->columns[c];
-        if (all->problem || some->problem || all->kind != some->kind)
+        /* Only a whole reading empties row names that have a fault. */
+        if (all->is_index || all->problem || some->problem || all->kind != some->kind)
             continue;
         for (size_t i = 0, row = piece->first_row; i < piece->n_rows; i++, row++) {
             require(isnan(some->values[i]) == isnan(all->values[row]));
