@@ -27,7 +27,6 @@ static mdn_model *learn_from_random_poses(void)
     mdn_model *model;
     check(mdn_dataset_from_arrays(*hands, *angles, N_ROWS, 2, 2, &data));
     check(mdn_options_new(&options));
-    check(mdn_options_set(options, "covariance", "diagonal"));
     check(mdn_options_set(options, "members", "1"));
     check(mdn_fit(data, options, &model));
     mdn_options_free(options);

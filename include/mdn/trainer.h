@@ -54,7 +54,8 @@ MDN_API void mdn_trainer_free(mdn_trainer *trainer);
  */
 MDN_API mdn_status mdn_trainer_epoch(mdn_trainer *trainer);
 
-/** Trains until the epochs or the patience run out, then restores the best weights. */
+/** Trains until the epochs or the patience run out, then restores the best weights. With validation
+ * rows, those that it starts from compete too. */
 MDN_API mdn_status mdn_trainer_run(mdn_trainer *trainer, mdn_callback callback, void *user);
 
 /**

@@ -106,6 +106,7 @@ typedef struct mdn_loss {
         *tails;    /* NULL, or 0 where y is exact, 1 or -1 where the truth is above or below. */
     float knee;    /* Past it a loss grows as its logarithm, so no one row rules a batch. */
     float *losses; /* Gets weight times each row's loss. */
+    bool holds_couplings; /* Gives the entries below each factor's diagonal no gradient. */
 } mdn_loss;
 
 /*

@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "data/features.h"
-#include "mixture/distribution.h"
+#include "mixture/query.h"
 #include "mlp/pass.h"
 
 /* A multiple of the product kernel's blocks of 6 and 8 rows, and of every vector. */
@@ -117,11 +117,7 @@ static mdn_status check_answer(const prediction *p, size_t n_rows)
         has.full != wants.full ||
         answer->workspace_bytes < workspace_bytes(p->model, &p->needs, answer->max_rows))
         return mdn_fail(MDN_ERR_ARGUMENT, "the distribution was not made for this model");
-    if (n_rows > answer->max_rows)
-        return mdn_fail(MDN_ERR_ARGUMENT,
-                        "there are %zu rows, and the distribution has room for %zu", n_rows,
-                        answer->max_rows);
-    return MDN_OK;
+    return mdn_check_room(answer, n_rows);
 }
 
 static mdn_status predict(prediction *p, size_t n_rows)

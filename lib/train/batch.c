@@ -156,6 +156,7 @@ static void run_tile(job *j, size_t shard, size_t first, size_t n_rows, const wo
         .weights = w->weights,
         .tails = j->rows.examples->censored ? w->tails : NULL,
         .knee = batch->knee,
+        .holds_couplings = j->noise_key && batch->holds_couplings,
         .losses = w->losses,
     };
     j->network->kernels->nll(&loss, w->head);

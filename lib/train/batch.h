@@ -27,6 +27,7 @@ typedef struct mdn_batch {
     const mdn_network *network;
     const mdn_head *head;
     float dropout, knee;
+    bool holds_couplings;
     size_t max_shards;
     size_t n_threads; /* The largest team that it has room for, and work for. */
     size_t workspace_floats;
@@ -39,7 +40,8 @@ mdn_status mdn_batch_init(mdn_batch *batch, const mdn_encoder *encoder, const md
                           const mdn_options *recipe, size_t n_threads);
 void mdn_batch_clear(mdn_batch *batch);
 
-/* Sets batch->gradient. A nonzero `noise_key` turns dropout and the hiding of values on. */
+/* Sets batch->gradient. A nonzero `noise_key` marks a training step, which alone drops units, hides
+ * values or holds couplings. */
 mdn_totals mdn_batch_gradient(mdn_batch *batch, mdn_selection rows, uint64_t noise_key,
                               mdn_team *team);
 

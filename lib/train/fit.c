@@ -12,10 +12,8 @@ static mdn_status start_trainers(mdn_setup *setup, const mdn_dataset *validation
 {
     mdn_model *model = setup->model;
     mdn_fold own = {.examples = &setup->examples};
-    if (validation) {
-        MDN_TRY(
-            mdn_fold_set_validation(&own, model->encoder, validation, &trainers->own_validation));
-    }
+    if (validation)
+        MDN_TRY(mdn_fold_set_validation(&own, model, validation, &trainers->own_validation));
     for (size_t i = 0; i < model->n_members; i++) {
         MDN_TRY(mdn_optimizer_create(model, i, NULL, &trainers[i].optimizer));
         MDN_TRY(mdn_trainer_init(&trainers[i], trainers[i].optimizer,

@@ -78,6 +78,25 @@ static void train_ensemble(rounds *r, size_t n_threads, mdn_callback callback, v
     mdn_team_stop(team);
 }
 
+static mdn_status finish(mdn_trainer *trainers, size_t n_trainers)
+{
+    size_t n_diverged = 0, n_lost = 0;
+    for (size_t i = 0; i < n_trainers; i++) {
+        mdn_trainer_finish(&trainers[i]);
+        n_diverged += trainers[i].diverged;
+        n_lost += mdn_trainer_is_lost(&trainers[i]);
+    }
+    if (n_lost == n_trainers)
+        return mdn_fail(MDN_ERR_DIVERGED, "training diverged in its first epoch; lower the option "
+                                          "learning_rate, or look for huge values in the table");
+    if (n_diverged == 0)
+        return MDN_OK;
+    return mdn_strings_printf(&trainers->optimizer->model->notices,
+                              "training diverged in %zu of %zu networks, and went back to the best "
+                              "weights before that; a lower learning_rate may help",
+                              n_diverged, n_trainers);
+}
+
 mdn_status mdn_train_together(mdn_trainer *trainers, size_t n_trainers, size_t n_threads,
                               mdn_callback callback, void *user)
 {
@@ -87,7 +106,5 @@ mdn_status mdn_train_together(mdn_trainer *trainers, size_t n_trainers, size_t n
         train_alone(trainers, callback, user);
     else
         train_ensemble(&(rounds){trainers, n_trainers, 0}, n_threads, callback, user);
-    for (size_t i = 0; i < n_trainers; i++)
-        MDN_TRY(mdn_trainer_finish(&trainers[i]));
-    return MDN_OK;
+    return finish(trainers, n_trainers);
 }

@@ -19,9 +19,11 @@ static mdn_status count_split(const mdn_options *options, size_t n_rows, mdn_fit
         return mdn_fail(
             MDN_ERR_ARGUMENT,
             "the options validation_fraction and test_fraction leave no rows to train on");
-    split->n_validation = share_of(n_rows, options->validation_fraction);
-    split->n_train =
-        options->test_fraction > 0 ? share_of(n_rows, 1 - held_out) : n_rows - split->n_validation;
+    const size_t fewest = options->validation_fraction > 0 && n_rows > 2;
+    split->n_validation = mdn_max(fewest, share_of(n_rows, options->validation_fraction));
+    split->n_train = n_rows - split->n_validation;
+    if (options->test_fraction > 0)
+        split->n_train = mdn_min(split->n_train, share_of(n_rows, 1 - held_out));
     split->n_test = n_rows - split->n_train - split->n_validation;
     if (split->n_train < 2)
         return mdn_fail(MDN_ERR_DATA,

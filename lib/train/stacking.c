@@ -55,30 +55,39 @@ static void improve(const evidence *e, double *shares)
                     (n_rows + prior_rows * (double)e->n_recipes);
 }
 
-mdn_status mdn_stack(mdn_trainer *trainers, size_t n_trainers, size_t n_recipes)
+static mdn_status find_shares(mdn_trainer *trainers, size_t n_folds, size_t n_recipes,
+                              double *shares)
 {
+    for (size_t r = 0; r < n_recipes; r++)
+        shares[r] = 1 / (double)n_recipes;
     if (n_recipes < 2 || trainers->fold.validation.count == 0)
         return MDN_OK;
     evidence e = {0, n_recipes, mdn_alloc(n_recipes + 1, MOST_ROWS * sizeof(float)), NULL};
     if (!e.densities)
         return MDN_ERR_MEMORY;
     e.weights = e.densities + n_recipes * MOST_ROWS;
-    const size_t n_folds = n_trainers / n_recipes;
     for (size_t fold = 0; fold < n_folds; fold++)
         add_fold(&e, trainers + fold * n_recipes, MOST_ROWS / n_folds);
-
-    double shares[MDN_MAX_MEMBERS];
-    for (size_t r = 0; r < n_recipes; r++)
-        shares[r] = 1 / (double)n_recipes;
     for (size_t i = 0; i < ITERATIONS; i++)
         improve(&e, shares);
     free(e.densities);
+    return MDN_OK;
+}
+
+mdn_status mdn_stack(mdn_trainer *trainers, size_t n_trainers, size_t n_recipes)
+{
+    double shares[MDN_MAX_MEMBERS] = {0};
+    MDN_TRY(find_shares(trainers, n_trainers / n_recipes, n_recipes, shares));
+    bool may_drop = !trainers->optimizer->recipe->given.members;
+    for (size_t i = 0; i < n_trainers; i++)
+        may_drop &= !mdn_trainer_is_lost(&trainers[i]);
 
     for (size_t i = 0; i < n_trainers; i++) {
         const size_t recipe = i % n_recipes,
                      n_alike = mdn_divide_up(n_trainers - recipe, n_recipes);
-        trainers[i].optimizer->member->weight =
-            shares[recipe] < least_share ? 0 : shares[recipe] / (double)n_alike;
+        const bool drops =
+            mdn_trainer_is_lost(&trainers[i]) || (may_drop && shares[recipe] < least_share);
+        trainers[i].optimizer->member->weight = drops ? 0 : shares[recipe] / (double)n_alike;
     }
     return MDN_OK;
 }

@@ -8,7 +8,8 @@
 #include "base/memory.h"
 #include "train/seeds.h"
 
-static const double least_gain = 1e-4, warm_up_share = 0.03, dropout_share = 0.8;
+static const double least_gain = 1e-4, warm_up_share = 0.03, dropout_share = 0.8,
+                    uncoupled_share = 0.1;
 
 static const mdn_options *recipe_of(const mdn_trainer *trainer)
 {
@@ -54,7 +55,7 @@ mdn_status mdn_trainer_init(mdn_trainer *trainer, mdn_optimizer *optimizer, mdn_
 {
     trainer->optimizer = optimizer;
     trainer->fold = fold;
-    trainer->best_loss = INFINITY;
+    trainer->best_loss = NAN;
     MDN_TRY(mdn_batch_init(&trainer->batch, optimizer->model->encoder, optimizer->member,
                            optimizer->recipe, n_threads));
     MDN_TRY(list_rows(trainer));
@@ -104,15 +105,17 @@ bool mdn_trainer_is_done(const mdn_trainer *trainer)
 static void follow_schedule(mdn_trainer *trainer)
 {
     const mdn_options *recipe = recipe_of(trainer);
+    const double planned = (double)mdn_trainer_planned_steps(trainer);
     double rate = recipe->learning_rate, dropout = recipe->dropout;
     if (recipe->schedule == MDN_SCHEDULE_COSINE) {
-        const size_t planned = mdn_trainer_planned_steps(trainer);
-        const double done = ((double)(trainer->n_steps % planned) + 0.5) / (double)planned;
+        const double done = (fmod((double)trainer->n_steps, planned) + 0.5) / planned;
         rate *= fmin(1, done / warm_up_share) * (1 + cos(M_PI * done)) / 2;
         dropout *= fmax(0, 1 - done / dropout_share);
     }
     trainer->optimizer->learning_rate = rate;
     trainer->batch.dropout = (float)dropout;
+    /* Left free from the start, one tilted component would spread over several modes and stay. */
+    trainer->batch.holds_couplings = (double)trainer->n_steps < uncoupled_share * planned;
 }
 
 static void take_step(mdn_trainer *trainer, mdn_team *team)
@@ -145,29 +148,46 @@ static bool is_finite(const mdn_network *network)
     return isfinite(network->kernels->sum_parts(network->n_trained, 1, 0, network->params));
 }
 
-static void end_epoch(mdn_trainer *trainer, mdn_team *team)
+/* NaN without validation rows. */
+static double validation_loss(mdn_trainer *trainer, mdn_team *team)
+{
+    if (trainer->fold.validation.count == 0)
+        return NAN;
+    const mdn_totals totals = mdn_batch_loss(&trainer->batch, trainer->fold.validation, NULL, team);
+    return isnan(totals.loss) ? INFINITY : totals.loss / totals.weight;
+}
+
+/* Without validation rows, the latest weights count as the best. */
+static void keep_if_best(mdn_trainer *trainer, double loss)
 {
     const mdn_network *network = network_of(trainer);
-    const bool validates = trainer->fold.validation.count > 0;
-    mdn_epoch_losses losses = {trainer->epoch_totals.loss / trainer->epoch_totals.weight, NAN};
+    if (trainer->has_best && loss >= trainer->best_loss - least_gain)
+        return;
+    memcpy(trainer->best, network->params, network->n_trained * sizeof(float));
+    trainer->has_best = true;
+    trainer->best_loss = loss;
+    trainer->best_epoch = trainer->n_epochs;
+}
+
+void mdn_trainer_consider(mdn_trainer *trainer)
+{
+    if (is_finite(network_of(trainer)))
+        keep_if_best(trainer, validation_loss(trainer, NULL));
+}
+
+static void end_epoch(mdn_trainer *trainer, mdn_team *team)
+{
+    const mdn_epoch_losses losses = {trainer->epoch_totals.loss / trainer->epoch_totals.weight,
+                                     validation_loss(trainer, team)};
     trainer->epoch_totals = (mdn_totals){0};
-    if (validates) {
-        mdn_totals totals = mdn_batch_loss(&trainer->batch, trainer->fold.validation, NULL, team);
-        losses.validation = totals.loss / totals.weight;
-    }
-    const double loss = validates ? losses.validation : losses.training;
-    trainer->diverged = !isfinite(losses.training + loss) || !is_finite(network);
+    trainer->diverged =
+        !isfinite(losses.training) || isinf(losses.validation) || !is_finite(network_of(trainer));
     if (trainer->diverged)
         return;
-
     mdn_history *history = &trainer->optimizer->member->history;
     history->epochs[history->n_epochs++] = losses;
     trainer->n_epochs++;
-    if (!validates || loss < trainer->best_loss - least_gain) {
-        memcpy(trainer->best, network->params, network->n_trained * sizeof(float));
-        trainer->best_loss = loss;
-        trainer->best_epoch = trainer->n_epochs;
-    }
+    keep_if_best(trainer, losses.validation);
 }
 
 void mdn_trainer_advance(mdn_trainer *trainer, size_t n_steps, mdn_team *team)
@@ -186,21 +206,17 @@ void mdn_trainer_advance(mdn_trainer *trainer, size_t n_steps, mdn_team *team)
     }
 }
 
-mdn_status mdn_trainer_finish(mdn_trainer *trainer)
+void mdn_trainer_finish(mdn_trainer *trainer)
 {
-    mdn_network *network = network_of(trainer);
-    mdn_history *history = &trainer->optimizer->member->history;
-    /* Cancelled within the first epoch, the latest weights are the best there are. */
-    const bool has_latest = trainer->best_epoch == 0 && !trainer->diverged && is_finite(network);
-    const float *kept = has_latest ? network->params : trainer->best;
+    if (trainer->n_epochs == 0 && !trainer->diverged)
+        mdn_trainer_consider(trainer);
     /* Weights that decay has brought this low change nothing, but their products are denormal. */
+    mdn_network *network = network_of(trainer);
     for (size_t i = 0; i < network->n_trained; i++)
-        network->params[i] = fabsf(kept[i]) < 1e-18F ? 0 : kept[i];
+        network->params[i] = fabsf(trainer->best[i]) < 1e-18F ? 0 : trainer->best[i];
+    trainer->has_best = false; /* They are the model's now, and its owner may change them. */
 
+    mdn_history *history = &trainer->optimizer->member->history;
     if (trainer->best_epoch > 0)
         history->best_epoch = history->n_epochs - (trainer->n_epochs - trainer->best_epoch);
-    else if (!has_latest)
-        return mdn_fail(MDN_ERR_DIVERGED, "training diverged in its first epoch; lower the option "
-                                          "learning_rate, or look for huge values in the table");
-    return MDN_OK;
 }

@@ -13,8 +13,8 @@ typedef struct mdn_fold {
 } mdn_fold;
 
 /* Encodes the user's own validation table into `examples`, and makes it the fold's. */
-mdn_status mdn_fold_set_validation(mdn_fold *fold, const mdn_encoder *encoder,
-                                   const mdn_dataset *data, mdn_examples *examples);
+mdn_status mdn_fold_set_validation(mdn_fold *fold, mdn_model *model, const mdn_dataset *data,
+                                   mdn_examples *examples);
 
 struct mdn_trainer {
     mdn_optimizer *optimizer;
@@ -33,7 +33,8 @@ struct mdn_trainer {
     bool diverged;
     double progress; /* Of everything that trains beside it. */
 
-    float *best;
+    float *best; /* The first weights, until it has a best. */
+    bool has_best;
     double best_loss;
     size_t best_epoch;
 
@@ -57,15 +58,24 @@ static inline size_t mdn_trainer_planned_steps(const mdn_trainer *trainer)
 /* Whether its epochs or its patience have run out, or it has diverged. */
 bool mdn_trainer_is_done(const mdn_trainer *trainer);
 
+/* Whether it diverged before it ended an epoch. */
+static inline bool mdn_trainer_is_lost(const mdn_trainer *trainer)
+{
+    return trainer->diverged && trainer->n_epochs == 0;
+}
+
 /* Takes up to `n_steps` steps, but stops at the end of an epoch, which it validates. */
 void mdn_trainer_advance(mdn_trainer *trainer, size_t n_steps, mdn_team *team);
 
-/* Restores the best weights. Fails if there never were any. */
-mdn_status mdn_trainer_finish(mdn_trainer *trainer);
+/* Lets the weights as they are now compete for the best. */
+void mdn_trainer_consider(mdn_trainer *trainer);
+
+/* Restores the best weights. */
+void mdn_trainer_finish(mdn_trainer *trainer);
 
 /*
  * Runs trainers side by side, in rounds with a callback between them, until all are done or it
- * cancels. Then finishes each.
+ * cancels. Then finishes each. Divergence is a notice, unless no trainer ended an epoch before it.
  */
 mdn_status mdn_train_together(mdn_trainer *trainers, size_t n_trainers, size_t n_threads,
                               mdn_callback callback, void *user);

@@ -6,27 +6,39 @@
 #include "train/statistic.h"
 #include "train/trainer.h"
 
+static mdn_status note_gaps(mdn_model *model, const mdn_examples *examples, const char *purpose)
+{
+    if (examples->n_unanswered == 0)
+        return MDN_OK;
+    return mdn_strings_printf(
+        &model->notices,
+        "left out %zu %s rows with a gap in a column where the model has seen none",
+        examples->n_unanswered, purpose);
+}
+
 static mdn_status init(mdn_trainer *trainer, mdn_optimizer *optimizer, const mdn_dataset *data,
                        const mdn_dataset *validation)
 {
     const mdn_encoder *encoder = optimizer->model->encoder;
     MDN_TRY(mdn_examples_encode(encoder, data, NULL, 0, &trainer->own_examples));
+    MDN_TRY(note_gaps(optimizer->model, &trainer->own_examples, "training"));
     mdn_fold fold = {.examples = &trainer->own_examples};
     if (validation)
-        MDN_TRY(mdn_fold_set_validation(&fold, encoder, validation, &trainer->own_validation));
+        MDN_TRY(
+            mdn_fold_set_validation(&fold, optimizer->model, validation, &trainer->own_validation));
     return mdn_trainer_init(trainer, optimizer, fold, mdn_thread_count(optimizer->recipe->threads));
 }
 
-mdn_status mdn_fold_set_validation(mdn_fold *fold, const mdn_encoder *encoder,
-                                   const mdn_dataset *data, mdn_examples *examples)
+mdn_status mdn_fold_set_validation(mdn_fold *fold, mdn_model *model, const mdn_dataset *data,
+                                   mdn_examples *examples)
 {
-    mdn_status status = mdn_examples_encode(encoder, data, NULL, 0, examples);
+    mdn_status status = mdn_examples_encode(model->encoder, data, NULL, 0, examples);
     if (status != MDN_OK)
         return mdn_fail(status, "in the validation table: %s", mdn_last_error());
     if (examples->n_rows == 0)
         return mdn_fail(MDN_ERR_DATA, "the validation table has no usable rows");
     fold->validation = (mdn_selection){examples, NULL, 0, examples->n_rows};
-    return MDN_OK;
+    return note_gaps(model, examples, "validation");
 }
 
 mdn_status mdn_trainer_new(mdn_optimizer *optimizer, const mdn_dataset *data,
@@ -62,7 +74,7 @@ mdn_status mdn_trainer_epoch(mdn_trainer *trainer)
     trainer->progress =
         fmin(1, (double)trainer->n_epochs / (double)trainer->optimizer->recipe->epochs);
     if (trainer->diverged) {
-        MDN_TRY(mdn_trainer_finish(trainer));
+        mdn_trainer_finish(trainer);
         return mdn_fail(MDN_ERR_DIVERGED,
                         "training diverged; the model has its best weights again");
     }
@@ -75,6 +87,7 @@ mdn_status mdn_trainer_run(mdn_trainer *trainer, mdn_callback callback, void *us
 {
     MDN_REQUIRE(trainer);
     mdn_model_drop_calibration(trainer->optimizer->model);
+    mdn_trainer_consider(trainer);
     return mdn_train_together(trainer, 1, trainer->batch.n_threads, callback, user);
 }
 
@@ -137,7 +150,7 @@ mdn_status mdn_trainer_statistic(const mdn_trainer *trainer, const char *name, d
         {"training_loss", latest.training},
         {"validation_loss", latest.validation},
         {"best_epoch", (double)trainer->best_epoch},
-        {"best_loss", trainer->best_epoch ? trainer->best_loss : NAN},
+        {"best_loss", trainer->best_loss},
     };
     return mdn_statistic_find(statistics, MDN_COUNT(statistics), name, value);
 }

@@ -57,7 +57,7 @@ static void check_loss(const mdn_kernels *kernels, const mdn_head *head, size_t 
     }
     float *scratch = mdn_alloc_aligned(mdn_head_scratch(head->shape), sizeof(float));
     kernels->nll(&(mdn_loss){head, n_rows, raw.at, gradient.at, raw.stride, y.at, y.stride, weights,
-                             n_targets == 1 ? tails : NULL, knee, losses},
+                             n_targets == 1 ? tails : NULL, knee, losses, false},
                  scratch);
 
     for (size_t i = 0; i < n_rows; i++) {

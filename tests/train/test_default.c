@@ -107,6 +107,28 @@ TEST(a_singular_covariance_fits)
     }
 }
 
+/* The hand's place gives a two-link arm's angles, with the elbow bent either way. */
+static void arm_row(mdn_random *random, size_t row, double *cells)
+{
+    (void)row;
+    const double shoulder = cells[2] = 3 * mdn_random_uniform(random) - 1;
+    const double elbow = cells[3] = 5 * mdn_random_uniform(random) - 2.5;
+    cells[0] = cos(shoulder) + 0.7 * cos(shoulder + elbow);
+    cells[1] = sin(shoulder) + 0.7 * sin(shoulder + elbow);
+}
+
+/* One tilted component over both poses scores about -5, and one for each about -8.8. */
+TEST(a_full_covariance_does_not_swallow_a_mode)
+{
+    for (uint64_t seed = 0; seed < 3; seed++) {
+        mdn_dataset *data = made_table("x,y,a,b", 6000, seed, arm_row);
+        mdn_model *model = fitted(data, "target=a,b covariance=full components=2 members=1");
+        assert_at_most(score_of(model, data, "nll_standardized"), -7.5);
+        mdn_model_free(model);
+        mdn_dataset_free(data);
+    }
+}
+
 static double draw_rounded(const double *x, mdn_random *random)
 {
     return round(2 * x[0] + draw_noise(x, random));
@@ -130,6 +152,7 @@ int main(void)
         cmocka_unit_test(a_small_table_of_noise_does_not_collapse),
         cmocka_unit_test(both_modes_survive),
         cmocka_unit_test(a_singular_covariance_fits),
+        cmocka_unit_test(a_full_covariance_does_not_swallow_a_mode),
         cmocka_unit_test(rounded_targets_get_no_spikes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

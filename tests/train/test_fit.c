@@ -201,6 +201,45 @@ TEST(training_goes_on_an_epoch_at_a_time)
     mdn_dataset_free(validation);
 }
 
+TEST(further_training_never_leaves_a_worse_model)
+{
+    mdn_dataset *data = drawn_table(1000, 1, 1, draw_line, 1),
+                *validation = drawn_table(300, 1, 1, draw_line, 2);
+    stepper s = {.model = fitted(data, "members=1 epochs=30")};
+    const double before = score_of(s.model, validation, "nll");
+    mdn_options *options = options_of("epochs=2 learning_rate=1 schedule=constant");
+    assert_ok(mdn_optimizer_new(s.model, options, &s.optimizer));
+    assert_ok(mdn_trainer_new(s.optimizer, data, validation, &s.trainer));
+    assert_ok(mdn_trainer_run(s.trainer, NULL, NULL));
+    assert_at_most(score_of(s.model, validation, "nll"), before + 1e-6);
+
+    /* Nor does a trainer that has finished undo what its owner did since. */
+    const size_t n = mdn_model_n_params(s.model);
+    float *zeros = calloc(n, sizeof *zeros);
+    mdn_status status = mdn_model_set_params(s.model, zeros, n);
+    free(zeros);
+    assert_ok(status);
+    const double blank = score_of(s.model, validation, "nll");
+    assert_ok(mdn_trainer_run(s.trainer, NULL, NULL));
+    assert_near(score_of(s.model, validation, "nll"), blank, 0);
+    stepper_free(s);
+    mdn_options_free(options);
+    mdn_dataset_free(data);
+    mdn_dataset_free(validation);
+}
+
+TEST(a_handful_of_rows_is_still_validated)
+{
+    mdn_dataset *data = drawn_table(8, 1, 1, draw_noise, 1),
+                *fresh = drawn_table(2000, 1, 1, draw_noise, 2);
+    mdn_model *model = fitted(data, "");
+    assert_near(statistic_of(model, "validation_rows"), 1, 0);
+    assert_at_least(score_of(model, fresh, "coverage_90"), 0.6);
+    mdn_model_free(model);
+    mdn_dataset_free(data);
+    mdn_dataset_free(fresh);
+}
+
 TEST(impossible_fits_are_explained)
 {
     const struct {
@@ -233,6 +272,8 @@ int main(void)
         cmocka_unit_test(cancelling_keeps_the_model_so_far),
         cmocka_unit_test(a_diverging_fit_never_gives_nan),
         cmocka_unit_test(training_goes_on_an_epoch_at_a_time),
+        cmocka_unit_test(further_training_never_leaves_a_worse_model),
+        cmocka_unit_test(a_handful_of_rows_is_still_validated),
         cmocka_unit_test(impossible_fits_are_explained),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

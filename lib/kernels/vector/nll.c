@@ -85,8 +85,9 @@ MDN_INLINE void scale_by(vf *values, size_t n, vf factor)
 }
 
 /* Returns each row's loss, and leaves its gradient, both times `weight`. */
-static vf mixture(const block *b, vf weight, float knee)
+static vf mixture(const block *b, vf weight, const mdn_loss *job)
 {
+    const float knee = job->knee;
     const mdn_shape shape = b->head->shape;
     vf *prior = b->gradient, *posterior = b->raw;
     for (size_t k = 0; k < shape.n_components; k++) {
@@ -109,7 +110,7 @@ static vf mixture(const block *b, vf weight, float knee)
         scale_by(b->gradient + mdn_shape_mean(shape, k, 0), shape.n_targets, share);
         scale_by(b->gradient + mdn_shape_scale(shape, k, 0), shape.n_targets, share);
         scale_by(b->gradient + mdn_shape_coupling(shape, k, 0), mdn_shape_n_couplings(shape),
-                 share);
+                 job->holds_couplings ? vf_splat(0) : share);
     }
     return weight * loss;
 }
@@ -130,7 +131,7 @@ void MDN_KERNEL(nll)(const mdn_loss *job, float *scratch)
             b.y[t] = vf_load(job->y + t * job->y_stride + row);
         b.tail = job->tails ? vf_load(job->tails + row) : vf_splat(0);
         vf weight = job->weights ? vf_load(job->weights + row) : vf_splat(1);
-        vf_store(job->losses + row, mixture(&b, weight, job->knee));
+        vf_store(job->losses + row, mixture(&b, weight, job));
         if (job->gradient)
             lanes_to_rows(b.gradient, n_outputs, job->gradient + row * job->stride, job->stride,
                           n_rows);
