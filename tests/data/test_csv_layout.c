@@ -44,6 +44,10 @@ TEST(options_override_each_choice)
     assert_reads("# of a,b\n1,2\n", "comments=none", "# of a,b|1,2");
     assert_reads("p,q\nx,y\n1,2\n", "skip_lines=1", "x,y|1,2");
     assert_reads("a,b\nc,d\n", "header=no", "1,2|'a','b'|'c','d'");
+    assert_reads("x,y\n-,---\n1,a\n2,b\n", "", "x,y|1,'a'|2,'b'");
+    assert_reads("x,y\n-,-\n1,2\n", "header=yes", "x,y|_,_|1,2");
+    assert_reads("x,y\n-,3\n1,2\n", "", "x,y|_,3|1,2");
+    assert_reads("x\n-\n1\n", "", "x|_|1");
     assert_reads("7,5\n1,2\n", "header=yes", "7,5|1,2");
     assert_reads("x,y\nleague,stone\n1,2\n", "header=units skip_lines=0", "x,y|1,2");
     assert_reads("x,y\n1,2\n3,4\n\n5,6\n", "skip_footer=2", "x,y|1,2");
@@ -134,6 +138,7 @@ static void assert_notice(const char *text, const char *words)
 TEST(whatever_is_left_out_gets_a_notice)
 {
     assert_notice("Title\nx,y\n1,2\n", "up to line 1 is taken as a title");
+    assert_notice("x,y\n-,-\n1,2\n", "line 2 is taken as units");
     assert_notice("x,y\nkg,m\n1,2\n", "line 2 is taken as units");
     assert_notice("x,y\n1,2\n,\n3,4\n,\n5,6\n", "empty are left out, the first on line 3");
     assert_notice("x\n1\n\n3\n", "empty are left out, the first on line 3");

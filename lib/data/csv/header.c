@@ -125,6 +125,17 @@ static bool looks_like_units(const likeness *like)
     return like->n_alike == 0 && like->n_units > 0 && 2 * like->n_units >= like->n_unlike;
 }
 
+/* A rule below the names, or a row of units in which no column has one. */
+static bool is_all_dashes(const mdn_excerpt *excerpt, size_t row)
+{
+    mdn_cursor cursor = mdn_cursor_of(&excerpt->records[row], excerpt->dialect);
+    for (mdn_cell cell; mdn_next_cell(&cursor, &cell);)
+        for (const char *at = cell.text.first; at < cell.text.end; at++)
+            if (*at != '-')
+                return false;
+    return excerpt->outlines[row].n_filled >= mdn_max(excerpt->width - 1, 2);
+}
+
 /* Titles and notes fill few cells. The cell above row names counts as filled. */
 static size_t fullness(const evidence *found, size_t row)
 {
@@ -241,7 +252,8 @@ static void place_rows(const evidence *found, const mdn_options *options, mdn_la
     if (layout->header.line > 0 && first < excerpt->count) {
         likeness next = compare(found, first);
         if (options->header == MDN_WITH_UNITS ||
-            (options->header == MDN_AUTO && looks_like_units(&next)))
+            (options->header == MDN_AUTO &&
+             (looks_like_units(&next) || is_all_dashes(excerpt, first))))
             layout->units_line = excerpt->records[first++].line;
     }
     layout->title_line = top > 0 ? excerpt->records[top - 1].line : 0;
