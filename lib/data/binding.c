@@ -2,6 +2,7 @@
 
 #include <float.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "base/number.h"
@@ -29,13 +30,42 @@ static mdn_status check_kind(const mdn_dataset *data, const mdn_column *column, 
     return MDN_OK;
 }
 
+/* A bare number is taken to be in the other table's unit, but for percentages: 42% may be 0.42. */
+static bool units_agree(const char *a, const char *b)
+{
+    return strcmp(a, b) == 0 || (!*a && strcmp(b, "%") != 0) || (!*b && strcmp(a, "%") != 0);
+}
+
+/* Arrays have no way to show a unit, and a zero needs none. */
+static mdn_status check_unit(const mdn_dataset *data, const mdn_column *column, const char *unit)
+{
+    const char *found = column->format.unit;
+    if (!data->source || units_agree(found, unit))
+        return MDN_OK;
+    for (size_t row = 0; row < data->n_rows; row++)
+        if (*found || islessgreater(column->values[row], 0))
+            return mdn_fail(MDN_ERR_DATA,
+                            "%s: column \"%s\" has %s%s, but had %s%s in the model's own table. "
+                            "Write its values as they were written there",
+                            data->source, column->name, *found ? "the unit " : "no unit", found,
+                            *unit ? "the unit " : "no unit", unit);
+    return MDN_OK;
+}
+
+static mdn_status check_field(const mdn_dataset *data, const mdn_column *column,
+                              const mdn_field *field)
+{
+    MDN_TRY(check_kind(data, column, field->kind));
+    return check_unit(data, column, field->format.unit);
+}
+
 static mdn_status bind_input(const mdn_input *input, const mdn_dataset *data,
                              const mdn_column *column, mdn_bound_input *bound)
 {
     MDN_TRY(mdn_column_check(column));
     bound->values = column->values;
     if (!input->categorical)
-        return check_kind(data, column, input->field.kind);
+        return check_field(data, column, &input->field);
     if (column->kind != MDN_CATEGORY)
         return MDN_OK;
     bound->codes = mdn_alloc(column->levels.count, sizeof *bound->codes);
@@ -99,7 +129,7 @@ static mdn_status find_values(const mdn_dataset *data, const mdn_names *names,
         return MDN_OK;
     *values = data->columns[c].values;
     MDN_TRY(mdn_column_check(&data->columns[c]));
-    return check_kind(data, &data->columns[c], field->kind);
+    return check_field(data, &data->columns[c], field);
 }
 
 static mdn_status find_outcomes(const mdn_encoder *encoder, const mdn_dataset *data,

@@ -11,10 +11,13 @@
 #define MDN_MAX_ROWS UINT32_MAX
 #define MDN_MAX_COLUMNS 100000
 
+enum { MDN_UNIT_SIZE = 16 };
+
 /* What settles an ambiguous cell. A model keeps it for each of its columns. */
 typedef struct mdn_format {
-    char decimal;    /* '.' or ',', or 0 if the column showed neither. */
-    char date_order; /* 'd' for day first, 'm' for month first, or 0 likewise. */
+    char decimal;             /* '.' or ',', or 0 if the column showed neither. */
+    char date_order;          /* 'd' for day first, 'm' for month first, or 0 likewise. */
+    char unit[MDN_UNIT_SIZE]; /* What stood beside its numbers, such as % or kg; may be empty. */
 } mdn_format;
 
 typedef struct mdn_column {

@@ -178,7 +178,8 @@ mdn_status mdn_encoder_copy(const mdn_encoder *encoder, mdn_encoder **out)
 
 static bool same_field(const mdn_field *a, const mdn_field *b)
 {
-    return strcmp(a->name, b->name) == 0 && a->kind == b->kind;
+    return strcmp(a->name, b->name) == 0 && a->kind == b->kind &&
+           strcmp(a->format.unit, b->format.unit) == 0;
 }
 
 static bool same_input(const mdn_input *a, const mdn_input *b)

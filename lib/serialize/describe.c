@@ -50,6 +50,8 @@ static json_t *describe_field(describer *d, const mdn_field *field)
         return json_null();
     json_t *o = mdn_json_put(json_object(), "name", users_text(d, field->name));
     o = mdn_json_put(o, "kind", json_string(mdn_kind_names[field->kind]));
+    if (*field->format.unit)
+        o = mdn_json_put(o, "unit", users_text(d, field->format.unit));
     o = mdn_json_put(o, "decimal", letter(field->format.decimal));
     return mdn_json_put(o, "date_order", letter(field->format.date_order));
 }

@@ -46,6 +46,16 @@ static mdn_status read_letter(const json_t *object, const char *key, const char 
     return MDN_OK;
 }
 
+static mdn_status read_unit(const json_t *unit, mdn_format *format)
+{
+    if (!unit)
+        return MDN_OK;
+    if (!json_is_string(unit) || json_string_length(unit) >= sizeof format->unit)
+        return fail_key("unit");
+    memcpy(format->unit, json_string_value(unit), json_string_length(unit));
+    return MDN_OK;
+}
+
 static bool is_text(const json_t *value, const char *text)
 {
     return json_is_string(value) && strcmp(json_string_value(value), text) == 0;
@@ -56,7 +66,8 @@ static mdn_status read_field(const json_t *object, bool may_be_category, mdn_fie
     const char *name = json_string_value(json_object_get(object, "name"));
     if (!name)
         return fail_key("name");
-    mdn_format format;
+    mdn_format format = {0};
+    MDN_TRY(read_unit(json_object_get(object, "unit"), &format));
     MDN_TRY(read_letter(object, "decimal", ".,", &format.decimal));
     MDN_TRY(read_letter(object, "date_order", "dm", &format.date_order));
     for (size_t kind = 0; kind < MDN_COUNT(mdn_kind_names); kind++)

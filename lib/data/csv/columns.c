@@ -114,6 +114,7 @@ void mdn_reader_record_formats(mdn_reader *reader)
         if (style == MDN_NO_STYLE)
             style = mdn_reader_file_style(reader, column->kind);
         column->format = (mdn_format){0};
+        memcpy(column->format.unit, reader->states[c].unit, MDN_UNIT_SIZE);
         if (style != MDN_NO_STYLE && column->kind == MDN_DATE)
             column->format.date_order = date_orders[style];
         if (style != MDN_NO_STYLE && column->kind == MDN_NUMBER)

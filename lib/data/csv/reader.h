@@ -66,7 +66,7 @@ static inline mdn_style mdn_reader_file_style(const mdn_reader *reader, mdn_kind
 mdn_status mdn_reader_make_columns(mdn_reader *reader, const mdn_column_hint *hints,
                                    size_t n_hints);
 
-/* Writes each state's style into its column, for a model to keep. */
+/* Writes each state's style and unit into its column, for a model to keep. */
 void mdn_reader_record_formats(mdn_reader *reader);
 
 /* survey.c: settles what it can of every column from the current window, starting at `record`. */
@@ -74,8 +74,7 @@ mdn_status mdn_reader_survey(mdn_reader *reader, const mdn_record *record);
 
 /*
  * rows.c: appends the next `count` records of the window to the piece, but for empty ones. It
- * starts
- * `*team` once there is work for one, and the caller stops it.
+ * starts `*team` once there is work for one, and the caller stops it.
  */
 mdn_status mdn_reader_parse(mdn_reader *reader, size_t count, mdn_team **team);
 

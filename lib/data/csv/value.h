@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "data/dataset.h"
 #include "data/text.h"
 
 typedef enum mdn_meaning {
@@ -22,8 +23,6 @@ typedef enum mdn_style {
     MDN_MONTH_FIRST = 0,
     MDN_DAY_FIRST = 1,
 } mdn_style;
-
-enum { MDN_UNIT_SIZE = 16 };
 
 typedef struct mdn_value {
     mdn_meaning meaning;
