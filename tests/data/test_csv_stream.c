@@ -179,8 +179,9 @@ TEST(limits_are_stated_and_not_met_early)
 
 static const char *read_hinted(const char *text)
 {
-    static const mdn_column_hint hints[] = {
-        {"code", MDN_CATEGORY, {0}}, {"n", MDN_NUMBER, {',', 0}}, {"t", MDN_DATE, {0, 'd'}}};
+    static const mdn_column_hint hints[] = {{"code", MDN_CATEGORY, {0}},
+                                            {"n", MDN_NUMBER, {.decimal = ','}},
+                                            {"t", MDN_DATE, {.date_order = 'd'}}};
     mdn_reader *reader;
     const mdn_dataset *piece;
     assert_ok(mdn_reader_open_hinted(text_file(text), hints, 3, NULL, &reader));
@@ -188,6 +189,40 @@ static const char *read_hinted(const char *text)
     const char *table = mdn_column_check(piece->columns) ? mdn_last_error() : table_text(piece);
     mdn_reader_free(reader);
     return table;
+}
+
+/* `n_empty` empty cells, then `n_none` of None, then a word. */
+static void write_late_word(int n_empty, int n_none)
+{
+    FILE *file = start_text();
+    fputs("n,pool\n", file);
+    for (int i = 0; i < n_empty + n_none; i++)
+        fprintf(file, "%d,%s\n", i, i < n_empty ? "" : "None");
+    fputs("0,heated\n0,None\n", file);
+    fclose(file);
+}
+
+TEST(none_is_a_level_however_late_the_first_word_comes)
+{
+    static const int counts[][2] = {{0, 200}, {300, 300}, {0, 150000}};
+    for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) {
+        mdn_dataset *data;
+        double n_missing;
+        write_late_word(counts[i][0], counts[i][1]);
+        assert_ok(read_text("", &data));
+        assert_ok(mdn_dataset_statistic(data, 1, "missing", &n_missing));
+        assert_near(n_missing, counts[i][0], 0);
+        assert_string_equal(mdn_dataset_level(data, 1, 0), "None");
+        mdn_dataset_free(data);
+    }
+
+    /* A stream cannot go back. */
+    mdn_reader *reader;
+    const mdn_dataset *piece;
+    assert_ok(mdn_reader_open_hinted(text_path(), NULL, 0, NULL, &reader));
+    assert_ok(mdn_reader_next(reader, SIZE_MAX, &piece));
+    assert_fails(mdn_column_check(&piece->columns[1]), MDN_ERR_DATA, "option categorical");
+    mdn_reader_free(reader);
 }
 
 TEST(hints_settle_what_the_file_does_not)
@@ -226,6 +261,7 @@ int main(void)
         cmocka_unit_test(proof_at_the_end_of_a_file_settles_its_start),
         cmocka_unit_test(surprises_at_the_end_of_a_file_are_not_silent),
         cmocka_unit_test(limits_are_stated_and_not_met_early),
+        cmocka_unit_test(none_is_a_level_however_late_the_first_word_comes),
         cmocka_unit_test(hints_settle_what_the_file_does_not),
         cmocka_unit_test(bad_calls_are_errors),
     };

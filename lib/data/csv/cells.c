@@ -24,7 +24,7 @@ mdn_value mdn_reader_value_of(const mdn_reader *reader, mdn_span text)
     return mdn_value_of(is_listed_missing(reader, text) ? (mdn_span){text.end, text.end} : text);
 }
 
-static bool is_missing_level(const mdn_reader *reader, mdn_span text)
+bool mdn_reader_is_missing_level(const mdn_reader *reader, mdn_span text)
 {
     if (reader->options->given.missing)
         return mdn_length(text) == 0 || is_listed_missing(reader, text);
@@ -67,6 +67,14 @@ static verdict judge(const mdn_reader *reader, size_t index, const mdn_value *va
     return is_news && mdn_proven_style(value) != MDN_NO_STYLE ? PROOF : FITS;
 }
 
+/* None or - is missing among numbers but a level among words, so it calls for a look ahead. */
+static bool needs_kind(const mdn_reader *reader, size_t column, mdn_span text)
+{
+    const mdn_column_state *state = &reader->states[column];
+    return !state->has_kind && !state->took_placeholders &&
+           !mdn_reader_is_missing_level(reader, text);
+}
+
 bool mdn_reader_try_cell(const mdn_reader *reader, size_t column, const mdn_cell *cell,
                          double *number)
 {
@@ -79,11 +87,11 @@ bool mdn_reader_try_cell(const mdn_reader *reader, size_t column, const mdn_cell
         mdn_value value;
         if (kind != MDN_DATE || reader->options->given.missing || !mdn_read_date(text, &value))
             value = mdn_reader_value_of(reader, text);
-        return judge(reader, column, &value, number) == FITS;
+        return judge(reader, column, &value, number) == FITS && !needs_kind(reader, column, text);
     }
     size_t code = mdn_dictionary_find(&state->levels, text.first, mdn_length(text));
     *number = code == MDN_NOT_FOUND ? NAN : (double)code;
-    return code != MDN_NOT_FOUND || is_missing_level(reader, text);
+    return code != MDN_NOT_FOUND || mdn_reader_is_missing_level(reader, text);
 }
 
 /* Counts what a new level looks like, to see at the end whether the column was numbers after all.
@@ -107,12 +115,14 @@ static mdn_status learn_level(mdn_reader *reader, size_t line, size_t column, md
     mdn_column_state *state = &reader->states[column];
     size_t code, n_known = state->levels.words.count;
     *number = NAN;
-    if (is_missing_level(reader, text))
+    if (mdn_reader_is_missing_level(reader, text))
         return MDN_OK;
     MDN_TRY(mdn_dictionary_add(&state->levels, text.first, mdn_length(text), &code));
     *number = (double)code;
     if (code < n_known)
         return MDN_OK;
+    if (state->took_placeholders)
+        MDN_TRY(mdn_flag_late_text(reader, column, line, text));
     if (n_known == MDN_MAX_LEVELS)
         return mdn_fail(MDN_ERR_LIMIT,
                         "%s, line %zu, column \"%s\": past the limit of %d different texts",
@@ -154,7 +164,7 @@ mdn_status mdn_reader_learn_cell(mdn_reader *reader, const mdn_record *record, s
         return learn_level(reader, record->line, column, text, number);
 
     mdn_value value = mdn_reader_value_of(reader, text);
-    if (judge(reader, column, &value, number) == UNSETTLED)
+    if (judge(reader, column, &value, number) == UNSETTLED || needs_kind(reader, column, text))
         MDN_TRY(mdn_reader_survey(reader, record));
     if (into->kind == MDN_CATEGORY)
         return learn_level(reader, record->line, column, text, number);

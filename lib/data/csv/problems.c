@@ -46,6 +46,13 @@ mdn_status mdn_flag_style(mdn_reader *reader, size_t column, size_t line, mdn_sp
                 complaints[is_date][is_ambiguous ? 2 : reader->states[column].style]);
 }
 
+mdn_status mdn_flag_late_text(mdn_reader *reader, size_t column, size_t line, mdn_span text)
+{
+    return flag(reader, column, line, text,
+                "is text, but cells such as None or - far above it were read as missing numbers. "
+                "List the column in the option categorical, or those cells in the option missing");
+}
+
 mdn_status mdn_flag_unit(mdn_reader *reader, size_t column, size_t line, mdn_span text)
 {
     char complaint[MDN_MESSAGE_SIZE];

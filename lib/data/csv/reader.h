@@ -16,9 +16,10 @@
 /* What is known of how to read one column. Its kind is in the table. */
 typedef struct mdn_column_state {
     bool has_kind, kind_is_given;
-    mdn_style style;   /* MDN_NO_STYLE until a cell needs one. */
-    mdn_style hinted;  /* The style of the model's own table. */
-    mdn_style revised; /* The first that a cell proved, if `style` was chosen without proof. */
+    bool took_placeholders; /* Read a cell such as None or - as missing, before it had a kind. */
+    mdn_style style;        /* MDN_NO_STYLE until a cell needs one. */
+    mdn_style hinted;       /* The style of the model's own table. */
+    mdn_style revised;      /* The first that a cell proved, if `style` was chosen without proof. */
     bool style_is_sure;
     bool has_unit; /* Whether `unit`, which may be empty, is settled. */
     char unit[MDN_UNIT_SIZE];
@@ -95,6 +96,9 @@ void mdn_reader_try_rows(const mdn_reader *reader, const mdn_record *records, si
 /* cells.c: `number`, or NaN if the option `missing` lists it. */
 double mdn_reader_unless_missing(const mdn_reader *reader, double number);
 
+/* Whether a cell is missing even in a column of text. */
+bool mdn_reader_is_missing_level(const mdn_reader *reader, mdn_span text);
+
 /* What a cell means, given the option `missing`. */
 mdn_value mdn_reader_value_of(const mdn_reader *reader, mdn_span text);
 
@@ -114,6 +118,7 @@ mdn_status mdn_flag_stray(mdn_reader *reader, size_t column, size_t line, mdn_sp
                           mdn_kind expected);
 mdn_status mdn_flag_style(mdn_reader *reader, size_t column, size_t line, mdn_span text,
                           bool is_ambiguous);
+mdn_status mdn_flag_late_text(mdn_reader *reader, size_t column, size_t line, mdn_span text);
 mdn_status mdn_flag_unit(mdn_reader *reader, size_t column, size_t line, mdn_span text);
 
 #endif

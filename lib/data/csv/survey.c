@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "data/csv/reader.h"
 
-/* Enough to judge a kind. Proof of a style is sought to the end of the window. */
+/* Enough to judge a kind. What is still in doubt is sought to the end of the window. */
 enum { SURVEY_ROWS = 128 };
 
 /* What the numbers, or the dates, of one column show. */
@@ -15,6 +15,7 @@ typedef struct style_votes {
 
 typedef struct tally {
     size_t count[MDN_MEANS_WORD + 1];
+    bool has_placeholders; /* Cells that are missing only among numbers and dates. */
     style_votes numbers, dates;
     mdn_span unit; /* The commonest, if it has a majority: Boyer and Moore's vote. */
     size_t unit_lead, n_unit_votes;
@@ -63,12 +64,20 @@ static bool is_open(const mdn_reader *reader, size_t column)
            (!state->has_kind || !state->has_unit || state->style == MDN_NO_STYLE);
 }
 
-static bool wants_more(const tally *seen)
+static size_t n_typed_of(const tally *seen)
 {
-    return lacks_proof(&seen->numbers) || lacks_proof(&seen->dates);
+    return seen->count[MDN_MEANS_TRUTH] + seen->count[MDN_MEANS_NUMBER] +
+           seen->count[MDN_MEANS_DATE];
 }
 
-/* Returns whether a column still waits for proof of its style. */
+static bool wants_more(const tally *seen)
+{
+    bool lacks_kind =
+        seen->has_placeholders && n_typed_of(seen) + seen->count[MDN_MEANS_WORD] < SURVEY_ROWS;
+    return lacks_kind || lacks_proof(&seen->numbers) || lacks_proof(&seen->dates);
+}
+
+/* Returns whether a column still waits for its kind, or for proof of its style. */
 static bool count_row(const mdn_reader *reader, const mdn_record *record, bool only_doubtful,
                       tally *tallies)
 {
@@ -82,6 +91,9 @@ static bool count_row(const mdn_reader *reader, const mdn_record *record, bool o
         mdn_span text = mdn_trimmed(cell.text);
         mdn_value value = mdn_reader_value_of(reader, text);
         count_value(&tallies[c], &value, text, record->line);
+        tallies[c].has_placeholders |= !reader->states[c].has_kind &&
+                                       value.meaning == MDN_MEANS_NOTHING &&
+                                       !mdn_reader_is_missing_level(reader, text);
         in_doubt |= wants_more(&tallies[c]);
     }
     return in_doubt;
@@ -110,12 +122,12 @@ static mdn_status settle_kind(mdn_reader *reader, size_t column, const tally *se
 {
     mdn_column_state *state = &reader->states[column];
     mdn_column *into = &reader->piece->columns[column];
-    size_t n_typed =
-        seen->count[MDN_MEANS_TRUTH] + seen->count[MDN_MEANS_NUMBER] + seen->count[MDN_MEANS_DATE];
+    size_t n_typed = n_typed_of(seen);
     if (!state->has_kind && n_typed + seen->count[MDN_MEANS_WORD] > 0) {
         into->kind = kind_of(seen);
         state->has_kind = true;
     }
+    state->took_placeholders |= !state->has_kind && seen->has_placeholders;
     if (into->kind == MDN_CATEGORY || n_typed == 0)
         return MDN_OK;
     mdn_style proven = best_proven(votes_for(seen, into->kind));

@@ -127,11 +127,17 @@ static mdn_status read_all(mdn_reader *reader)
     return mdn_reader_next(reader, SIZE_MAX, &rows);
 }
 
-/* A style that was in doubt at the start of a column may have been proved further down. */
+static bool proved_to_be_text(const mdn_reader *reader, size_t column)
+{
+    return reader->states[column].took_placeholders &&
+           reader->piece->columns[column].kind == MDN_CATEGORY;
+}
+
+/* What was in doubt at the start of a column may have been proved further down. */
 static bool deserves_second_reading(const mdn_reader *reader)
 {
     for (size_t c = 0; c < reader->piece->n_columns; c++)
-        if (reader->states[c].revised != MDN_NO_STYLE)
+        if (reader->states[c].revised != MDN_NO_STYLE || proved_to_be_text(reader, c))
             return mdn_source_is_file(reader->feed.source);
     return false;
 }
@@ -143,6 +149,10 @@ static mdn_status read_again(const char *path, mdn_reader **reader)
     for (size_t c = 0; c < mdn_min(first->piece->n_columns, second->piece->n_columns); c++) {
         second->states[c].style = first->states[c].revised;
         second->states[c].style_is_sure = first->states[c].revised != MDN_NO_STYLE;
+        if (proved_to_be_text(first, c)) {
+            second->piece->columns[c].kind = MDN_CATEGORY;
+            second->states[c].has_kind = true;
+        }
     }
     mdn_reader_free(first);
     *reader = second;
