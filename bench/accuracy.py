@@ -2,6 +2,7 @@
 
 FOLDER/uci/NAME.csv.gz has the target y, and NAME.test-rows.txt.gz the test rows of each standard
 split. FOLDER/tables/NAME.csv.gz are the tables of TARGETS, each split at random, 80 to 20.
+A method is lightgbm, ngboost, or a preset with any options, as in "default dropout=0".
 """
 
 import argparse
@@ -66,7 +67,9 @@ def evaluate(
         seconds = clocks() - start
         answer = mdn.Distribution(np.ones_like(mean), mean, scale)
     else:
-        model = mdn.fit(train, targets, preset=method, test_fraction=0)
+        preset, *changes = method.split()
+        options = dict(change.split("=") for change in changes)
+        model = mdn.fit(train, targets, preset=preset, test_fraction=0, **options)
         seconds = clocks() - start
         answer = model.predict(test)
     lower, upper = answer.interval(0.9)

@@ -76,7 +76,14 @@ def duration(seconds: float) -> str:
 
 @cache
 def peak() -> float:
-    return len(CORES) * float(output_of(BUILD / "bench/peak"))
+    """Of all cores at once, since they may share their arithmetic units."""
+    commands = [["taskset", "-c", str(core), BUILD / "bench/peak"] for core in CORES]
+
+    def together() -> float:
+        runs = [subprocess.Popen(command, stdout=subprocess.PIPE) for command in commands]
+        return sum(float(run.communicate()[0]) for run in runs)
+
+    return median(together() for _ in range(9))
 
 
 def compare(
