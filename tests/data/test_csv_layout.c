@@ -45,6 +45,7 @@ TEST(options_override_each_choice)
     assert_reads("p,q\nx,y\n1,2\n", "skip_lines=1", "x,y|1,2");
     assert_reads("a,b\nc,d\n", "header=no", "1,2|'a','b'|'c','d'");
     assert_reads("x,y\n-,---\n1,a\n2,b\n", "", "x,y|1,'a'|2,'b'");
+    assert_reads("x,y,z\n-,,\n1,a,b\n2,a,b\n", "", "x,y,z|1,'a','b'|2,'a','b'");
     assert_reads("x,y\n-,-\n1,2\n", "header=yes", "x,y|_,_|1,2");
     assert_reads("x,y\n-,3\n1,2\n", "", "x,y|_,3|1,2");
     assert_reads("x\n-\n1\n", "", "x|_|1");

@@ -133,7 +133,7 @@ static bool is_all_dashes(const mdn_excerpt *excerpt, size_t row)
         for (const char *at = cell.text.first; at < cell.text.end; at++)
             if (*at != '-')
                 return false;
-    return excerpt->outlines[row].n_filled >= mdn_max(excerpt->width - 1, 2);
+    return excerpt->width > 1;
 }
 
 /* Titles and notes fill few cells. The cell above row names counts as filled. */
