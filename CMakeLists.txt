@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(mdn VERSION 0.1.0 LANGUAGES C CXX
+project(mdn VERSION 1.0.0 LANGUAGES C CXX
         DESCRIPTION "Mixture density networks for tables")
 
 # A project that embeds this one gets the libraries alone, and so does the Python wheel.

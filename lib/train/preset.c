@@ -46,7 +46,7 @@ size_t mdn_preset_members(mdn_options *options, size_t n_rows)
     const bool is_best = options->preset == MDN_PRESET_BEST;
     const size_t n_recipes = is_best ? MDN_COUNT(best_variants) : MDN_COUNT(default_variants);
     size_t n_folds = n_rows < SMALL_TABLE ? 5 : n_rows < LARGE_TABLE ? 2 : 1;
-    MDN_SUGGEST(options, members, n_recipes * n_folds * (is_best ? 2 : 1));
+    MDN_SUGGEST(options, members, n_recipes * n_folds);
     return mdn_min(n_recipes, options->members);
 }
 

@@ -17,8 +17,6 @@ def numbers_in(text):
 
 @pytest.mark.parametrize("page", ["docs/python.md", "README.md"])
 def test_the_manual_runs(page, tmp_path):
-    if not (ROOT / page).exists():
-        pytest.skip(f"there is no {page}")
     code = subprocess.check_output([ROOT / "tests/support/blocks", "python", ROOT / page])
     assert b"mdn.fit" in code
     run_python("-W", "error", "-c", code.decode(), cwd=tmp_path)
