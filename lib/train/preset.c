@@ -19,13 +19,13 @@ typedef struct variant {
 } variant;
 
 static const variant default_variants[] = {
-    {.dropout = 0.1, .width = 64},
     {.ramps = 16, .dropout = 0.25, .width = 64},
+    {.dropout = 0.1, .width = 64},
 };
 
 static const variant best_variants[] = {
-    {.dropout = 0.1, .width = 96, .extra_layers = 1},
     {.ramps = 16, .dropout = 0.25, .width = 96},
+    {.dropout = 0.1, .width = 96, .extra_layers = 1},
     {.waves = 8, .frequency = 1.5, .dropout = 0.3, .width = 128, .extra_components = 3},
     {.ramps = 48, .dropout = 0.1, .width = 64, .extra_components = 3},
     {.waves = 6, .frequency = 0.7, .width = 64},
