@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "kernels/network.h"
 
-enum { SMALL_TABLE = 2000, LARGE_TABLE = 50000, MOST_EMBEDDED = 256 };
+enum { SMALL_TABLE = 2000, LARGE_TABLE = 50000, HUGE_TABLE = 500000, MOST_EMBEDDED = 256 };
 
 /*
  * What sets one recipe apart. No single kind suits every table: plain inputs win where the target
@@ -75,11 +75,9 @@ static void suggest_network(mdn_options *options, const variant *v, size_t n_row
         hidden.width[i] = v->width;
     MDN_SUGGEST(options, hidden, hidden);
     MDN_SUGGEST(options, activation, MDN_SILU);
-    MDN_SUGGEST(options, components,
-                (is_small                          ? 3
-                 : n_targets > 1 && n_targets <= 8 ? 10
-                                                   : 5) +
-                    v->extra_components);
+    const bool has_few_targets = n_targets > 1 && n_targets <= 8;
+    const size_t n_components = is_small ? 3 : has_few_targets ? 10 : 5;
+    MDN_SUGGEST(options, components, n_components + v->extra_components);
     MDN_SUGGEST(options, covariance,
                 n_targets > 1 && n_rows >= 5 * n_targets * n_targets ? MDN_FULL : MDN_DIAGONAL);
     MDN_SUGGEST(options, ramps, features_each(v->ramps, n_rows, encoder));
@@ -95,9 +93,12 @@ static void suggest_training(mdn_options *options, const variant *v, size_t n_ro
     MDN_SUGGEST(options, optimizer, MDN_SOAP);
     MDN_SUGGEST(options, schedule, MDN_SCHEDULE_COSINE);
     MDN_SUGGEST(options, learning_rate, is_small ? 0.015 : 0.01);
+    MDN_SUGGEST(options, clip_norm,
+                100); /* Nearly noiseless targets give large, sound gradients. */
     MDN_SUGGEST(options, dropout, v->dropout * fmin(1, 20000 / n));
-    MDN_SUGGEST(options, batch_size, is_small ? 64 : n_rows < LARGE_TABLE ? 256 : 512);
-    const double epochs = is_small ? fmin(1000, 100000 / n) : 10000 / sqrt(n);
+    MDN_SUGGEST(options, batch_size, is_small ? 64 : n_rows < HUGE_TABLE ? 256 : 1024);
+    const double epochs =
+        is_small ? fmin(1000, 100000 / n) : (n_rows < LARGE_TABLE ? 10000 : 6000) / sqrt(n);
     MDN_SUGGEST(options, epochs,
                 (size_t)ceil(options->preset == MDN_PRESET_BEST ? 2 * epochs : epochs));
     MDN_SUGGEST(options, patience, 0); /* The last of the schedule often brings the best epoch. */

@@ -8,8 +8,7 @@
 #include "base/memory.h"
 #include "train/seeds.h"
 
-static const double least_gain = 1e-4, warm_up_share = 0.03, dropout_share = 0.8,
-                    uncoupled_share = 0.1;
+static const double least_gain = 1e-4, warm_up_share = 0.03, uncoupled_share = 0.1;
 
 static const mdn_options *recipe_of(const mdn_trainer *trainer)
 {
@@ -110,7 +109,8 @@ static void follow_schedule(mdn_trainer *trainer)
     if (recipe->schedule == MDN_SCHEDULE_COSINE) {
         const double done = (fmod((double)trainer->n_steps, planned) + 0.5) / planned;
         rate *= fmin(1, done / warm_up_share) * (1 + cos(M_PI * done)) / 2;
-        dropout *= fmax(0, 1 - done / dropout_share);
+        const double faded = fmin(0.8, sqrt(2.5 * dropout)); /* The weaker, the sooner. */
+        dropout *= done < faded ? 1 - done / faded : 0;
     }
     trainer->optimizer->learning_rate = rate;
     trainer->batch.dropout = (float)dropout;
