@@ -58,7 +58,8 @@ static workspace workspace_of(const mdn_batch *batch, size_t thread)
 /* A shard for each tile, or two for one tile of a large network. */
 static size_t count_shards(const mdn_network *network, size_t n_rows, size_t most)
 {
-    size_t wanted = mdn_max(mdn_divide_up(n_rows, MDN_TILE_ROWS), n_rows >= 4 * MDN_PAD ? 2 : 1);
+    size_t wanted =
+        mdn_max(mdn_divide_up(n_rows, MDN_TILE_ROWS), n_rows >= MDN_TILE_ROWS / 2 ? 2 : 1);
     size_t worthwhile = n_rows * network->n_trained / SHARD_WORK;
     return mdn_max(1, mdn_min(mdn_min(wanted, worthwhile), most));
 }

@@ -49,13 +49,13 @@ mdn_status mdn_soap_init(mdn_soap *soap, const mdn_kernels *kernels, const mdn_l
     return MDN_OK;
 }
 
-/* to = start + product, where the product is shaped as G; or, with no such side, start + from. */
-static void multiply(const mdn_soap *soap, mdn_product product, const float *from,
-                     const float *start, float *to)
+/* Sets `to`, or adds to it, a product shaped as G; or `from` itself if that side is not rotated. */
+static void multiply(const mdn_soap *soap, mdn_product product, const float *from, bool add,
+                     float *to)
 {
     if (product.k == 0) {
         const size_t n = soap->n_rows * soap->stride;
-        if (start)
+        if (add)
             soap->kernels->blend(n, 1, from, 1, to);
         else
             memcpy(to, from, n * sizeof *to);
@@ -63,7 +63,7 @@ static void multiply(const mdn_soap *soap, mdn_product product, const float *fro
     }
     product.m = soap->n_rows;
     product.n = soap->n_columns;
-    product.start = start;
+    product.start = add ? to : NULL;
     product.start_stride = product.c_stride = soap->stride;
     product.c = to;
     mdn_gemm(soap->kernels, &product);
@@ -80,7 +80,7 @@ static void rotate(const mdn_soap *soap, const float *from, bool back, bool add,
                            .b = right->basis,
                            .b_stride = soap->stride,
                            .b_transposed = !back},
-             from, NULL, soap->between);
+             from, false, soap->between);
     multiply(soap,
              (mdn_product){.k = left->size,
                            .a = left->basis,
@@ -88,7 +88,7 @@ static void rotate(const mdn_soap *soap, const float *from, bool back, bool add,
                            .a_transposed = back,
                            .b = soap->between,
                            .b_stride = soap->stride},
-             soap->between, add ? to : NULL, to);
+             soap->between, add, to);
 }
 
 static void observe(const mdn_soap *soap, const mdn_soap_side *side, const float *gradient)

@@ -10,11 +10,10 @@ static const float largest_z = 1e11F;
 
 /* The rows in the lanes. */
 typedef struct block {
+    vf y[MDN_MAX_TARGETS], tail;
     const mdn_head *head;
     vf *raw, *gradient;
-    vf y[MDN_MAX_TARGETS];
     bool censored;
-    vf tail;
 } block;
 
 /*
