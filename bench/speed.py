@@ -177,7 +177,7 @@ def fit() -> None:
     from torch_training import fit_seconds
 
     theirs = cache(partial(fit_seconds, *weather_arrays()))  # It is slow, so it runs once.
-    for flags in (["--preset", "classic"], [], ["--epochs", arguments.few_epochs]):
+    for flags in (["--preset", "classic"], [], ["--epochs", "1"]):
         command = ("fit", arguments.weather, "--target", TARGET, "-o", scratch / "fit", *flags)
         test = json.loads(output_of(BUILD / "mdn", *command, "--json"))["test"]
         work = f"`{' '.join(['mdn fit', *flags])}`, NLL {test['nll_standardized']:.2f}"
@@ -260,10 +260,13 @@ def threads() -> None:
         compare(f"`{call[0]}`, a million rows", through_c(*call), "One thread", one)
     x, y = weather_arrays()
 
-    def whole_fit(preset: str, n: int) -> Timer:
-        return lambda: mdn.fit(x, y, preset=preset, epochs=10, threads=n).fit_summary["seconds"]
+    def whole_fit(preset: str, n: int, members: int | None = None) -> Timer:
+        options = {"preset": preset, "epochs": 10, "threads": n, "members": members}
+        return lambda: mdn.fit(x, y, **options).fit_summary["seconds"]
 
-    compare("Ten default epochs", whole_fit("default", 0), "One thread", whole_fit("default", 1))
+    for members in (2, 4):
+        ours, one = (whole_fit("default", n, members) for n in (0, 1))
+        compare(f"Ten default epochs, {members} members", ours, "One thread", one)
     with busy_cores():
         for preset in ("classic", "default"):
             work = f"Ten {preset} epochs, every core busy"
@@ -282,7 +285,6 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("groups", nargs="*", help=", ".join(group.__name__ for group in GROUPS))
 parser.add_argument("--weather", help=f"a table with the column {TARGET}; by default, generated")
 parser.add_argument("--rounds", type=int, default=5)
-parser.add_argument("--few-epochs", default="4")
 parser.add_argument("--cores", default="1,2", help="the counts of cores to use")
 parser.add_argument("--pinned", action="store_true", help=argparse.SUPPRESS)
 arguments = parser.parse_args()

@@ -7,7 +7,7 @@ add_library(mdn_commands OBJECT ${sources})
 target_link_libraries(mdn_commands PUBLIC mdn::mdn PkgConfig::MDN_JANSSON m)
 
 add_executable(mdn_command main.c)
-target_link_libraries(mdn_command PRIVATE mdn_commands)
+target_link_libraries(mdn_command PRIVATE mdn_commands ${CMAKE_DL_LIBS})
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(mdn_command PROPERTIES OUTPUT_NAME mdn INSTALL_RPATH $ORIGIN/${bin_to_lib}
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

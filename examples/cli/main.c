@@ -1,4 +1,5 @@
 /* The mdn command: finds the subcommand and runs it. */
+#include <dlfcn.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -24,11 +25,23 @@ static void run(const command *c, int argc, char **argv)
     arguments_free(&args);
 }
 
+/*
+ * OpenBLAS starts threads when it loads, and they spin for a tenth of a second on the cores that a
+ * short command needs. libmdn never gives them work, but only the program may stop them.
+ */
+static void stop_blas_threads(void)
+{
+    int (*stop)(void) = (int (*)(void))dlsym(RTLD_DEFAULT, "blas_thread_shutdown_");
+    if (stop)
+        stop();
+}
+
 int main(int argc, char **argv)
 {
     /* A closed pipe or a file size limit is then a failed write, with a message. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    stop_blas_threads();
 
     if (argc < 2)
         fail_usage(NULL, "expected a command, such as fit or predict");

@@ -1,53 +1,41 @@
 /*
- * Queries answer a block of rows on all threads, and the caller's adds the answers up in the order
- * of the rows. So the sums depend neither on the threads nor on how a table is cut into pieces.
+ * Threads answer blocks of rows, and one of them adds the answers up in the order of the rows. So
+ * the sums depend neither on the threads nor on how a table is cut into pieces.
  */
 #include "model/score.h"
 
 #include "base/memory.h"
+#include "base/team.h"
 #include "mixture/query.h"
-#include "model/predict.h"
 
-enum { MAX_BLOCK_ROWS = 8192, MAX_BLOCK_BYTES = 4 << 20 };
+/* In one round. Several, so that the others stay busy while one adds up the last round. */
+enum { BLOCKS_FOR_THREAD = 4 };
 
-static const double levels[MDN_N_LEVELS] = {0.5, 0.9, 0.99};
-
-static mdn_status make_room(mdn_scores *s, size_t n_threads)
-{
-    mdn_shape shape = s->model->members[0].head.shape;
-    for (size_t m = 1; m < s->model->n_members; m++)
-        shape.n_components += s->model->members[m].head.shape.n_components;
-    size_t n_fitting = MAX_BLOCK_BYTES / (mdn_shape_n_params(shape) * sizeof(double));
-    s->max_rows = mdn_min(mdn_round_up(n_fitting + 1, MDN_BLOCK_ROWS), MAX_BLOCK_ROWS);
-
-    size_t n_cells = s->max_rows * s->n_targets;
-    s->totals = mdn_alloc(s->n_targets, sizeof *s->totals);
-    s->y = mdn_alloc(3 * n_cells + s->max_rows, sizeof(double));
-    if (!s->totals || !s->y)
-        return MDN_ERR_MEMORY;
-    s->first = s->y + n_cells;
-    s->second = s->first + n_cells;
-    s->weights = s->second + n_cells;
-
-    MDN_TRY(mdn_distribution_new(s->model, s->max_rows, &s->answer));
-    MDN_TRY(mdn_distribution_set_threads(s->answer, n_threads));
-    if (s->n_targets == 1)
-        return MDN_OK;
-    MDN_TRY(mdn_distribution_new_mixture(s->max_rows, shape.n_components, 1, MDN_DIAGONAL,
-                                         &s->marginal));
-    return mdn_distribution_set_threads(s->marginal, n_threads);
-}
+/* One round answers some blocks while it adds up those of the round before. */
+typedef struct scoring {
+    mdn_scores *scores;
+    const mdn_binding *binding;
+    const mdn_outcomes *outcomes;
+    mdn_score_block *to_answer, *to_add;
+    size_t n_to_add;
+} scoring;
 
 mdn_status mdn_scores_new(const mdn_model *model, const mdn_options *options, mdn_scores **out)
 {
     MDN_REQUIRE_OUT(out);
     MDN_REQUIRE(model);
-    mdn_scores *scores = mdn_alloc(1, sizeof *scores);
+    const size_t n_threads = mdn_thread_count(mdn_options_or_defaults(options)->threads);
+    mdn_scores *scores =
+        mdn_alloc(1, sizeof *scores + n_threads * 2 * BLOCKS_FOR_THREAD * sizeof *scores->blocks);
     if (!scores)
         return MDN_ERR_MEMORY;
     scores->model = model;
     scores->n_targets = model->encoder->n_targets;
-    mdn_status status = make_room(scores, mdn_options_or_defaults(options)->threads);
+    scores->n_threads = n_threads;
+    scores->totals = mdn_alloc(scores->n_targets, sizeof *scores->totals);
+    scores->n_blocks = 1;
+    mdn_status status =
+        scores->totals ? mdn_score_block_init(scores->blocks, model) : MDN_ERR_MEMORY;
     if (status == MDN_OK)
         *out = scores;
     else
@@ -59,68 +47,25 @@ void mdn_scores_free(mdn_scores *scores)
 {
     if (!scores)
         return;
-    mdn_distribution_free(scores->answer);
-    mdn_distribution_free(scores->marginal);
+    for (size_t i = 0; i < scores->n_blocks; i++)
+        mdn_score_block_clear(&scores->blocks[i]);
     mdn_strings_clear(&scores->notices);
     free(scores->totals);
-    free(scores->y);
     free(scores);
 }
 
-/* Sets the block's targets and weights, and counts the rows that cannot be scored. */
-static void gather(mdn_scores *s, const mdn_outcomes *outcomes, size_t first_row)
+static mdn_status make_blocks(mdn_scores *s, size_t count)
 {
-    for (size_t i = 0; i < s->n_rows; i++) {
-        size_t row = first_row + i;
-        s->weights[i] = mdn_tally_row(&s->tally, outcomes, row, mdn_is_answered(s->answer, i));
-        s->n_scored += s->weights[i] > 0;
-        s->weight += s->weights[i];
-        for (size_t t = 0; t < s->n_targets; t++)
-            s->y[i * s->n_targets + t] = outcomes->targets[t][row];
-    }
-    s->tally.n_unseen += mdn_distribution_n_unseen(s->answer);
-}
-
-/* Sets each row's log density, or the log of its mass if it is censored or on a bound. */
-static mdn_status find_log_probs(mdn_scores *s, const mdn_outcomes *outcomes, size_t first_row,
-                                 double *log_probs)
-{
-    double *log_tails = s->second;
-    size_t n_cells = s->n_rows * s->n_targets;
-    MDN_TRY(mdn_distribution_log_prob(s->answer, s->y, n_cells, log_probs, n_cells));
-    for (int side = -1; outcomes->events && side <= 1; side += 2) {
-        mdn_distribution_log_tail(s->answer, s->y, side, log_tails);
-        for (size_t i = 0; i < s->n_rows; i++)
-            if (mdn_outcomes_censoring(outcomes, first_row + i) == side)
-                log_probs[i] = log_tails[i];
+    for (; s->n_blocks < count; s->n_blocks++) {
+        mdn_score_block block = {0};
+        mdn_status status = mdn_score_block_init(&block, s->model);
+        if (status != MDN_OK) {
+            mdn_score_block_clear(&block);
+            return status;
+        }
+        s->blocks[s->n_blocks] = block;
     }
     return MDN_OK;
-}
-
-/* Adds every row's NLL, and takes the censored rows out of the block. */
-static void add_nll(mdn_scores *s, const mdn_outcomes *outcomes, size_t first_row,
-                    const double *log_probs)
-{
-    for (size_t i = 0; i < s->n_rows; i++) {
-        if (s->weights[i] == 0)
-            continue;
-        s->joint_nll -= s->weights[i] * log_probs[i];
-        if (mdn_outcomes_censoring(outcomes, first_row + i)) {
-            s->weights[i] = 0;
-            s->n_censored++;
-        }
-        double y = s->y[i * s->n_targets];
-        s->exact_weight += s->weights[i];
-        s->density_weight += y > outcomes->lower && y < outcomes->upper ? s->weights[i] : 0;
-    }
-}
-
-/* Adds values[n][T] to one of each target's sums. */
-static void add_cells(mdn_scores *s, size_t sum, const double *values)
-{
-    for (size_t i = 0; i < s->n_rows; i++)
-        for (size_t t = 0; s->weights[i] > 0 && t < s->n_targets; t++)
-            s->totals[t].sums[sum] += s->weights[i] * values[i * s->n_targets + t];
 }
 
 /* The bins share the weight as a value drawn uniformly from [low, high] would on average. */
@@ -140,88 +85,84 @@ static void spread_pit(double *bins, double low, double high, double weight)
 }
 
 /*
- * A row on an atom is spread over the jump of the CDF there, and a censored row over its tail. The
- * rows that escape censoring are no fair sample: alone, they would tilt even a perfect model's PIT.
+ * In the PIT, a row on an atom is spread over the jump of the CDF there, and a censored row over
+ * its tail. The rows that escape censoring are no fair sample: alone, they would tilt even a
+ * perfect model's PIT. Beside that, a censored row counts only in the joint NLL.
  */
-static mdn_status add_pit(mdn_scores *s, const mdn_outcomes *outcomes, size_t first_row,
-                          const double *log_probs)
+static void add_row(mdn_scores *s, const mdn_score_block *b, const mdn_outcomes *outcomes, size_t i,
+                    double weight)
 {
-    double *cdf = s->second;
-    size_t n_cells = s->n_rows * s->n_targets;
-    MDN_TRY(mdn_distribution_cdf(s->answer, s->y, n_cells, cdf, n_cells));
-    for (size_t i = 0; i < s->n_rows; i++) {
-        int side = mdn_outcomes_censoring(outcomes, first_row + i);
-        for (size_t t = 0; s->weights[i] > 0 && t < s->n_targets; t++) {
-            double y = s->y[i * s->n_targets + t];
-            double high = side > 0 ? 1 : fmax(cdf[i * s->n_targets + t], 0);
-            bool has_mass = side != 0 || y == outcomes->lower || y == outcomes->upper;
-            double low = has_mass ? fmax(high - exp(log_probs[i]), 0) : high;
-            spread_pit(s->totals[t].pit, low, high, s->weights[i]);
-        }
+    const int side = mdn_outcomes_censoring(outcomes, b->first_row + i);
+    const double y = b->y[i * s->n_targets];
+    const bool has_mass = side != 0 || y == outcomes->lower || y == outcomes->upper;
+    s->n_scored++;
+    s->n_censored += side != 0;
+    s->weight += weight;
+    s->exact_weight += side ? 0 : weight;
+    s->density_weight += has_mass ? 0 : weight;
+    s->joint_nll -= weight * b->log_probs[i];
+    for (size_t t = 0, cell = i * s->n_targets; t < s->n_targets; t++, cell++) {
+        double high = side > 0 ? 1 : b->cdf[cell] > 0 ? b->cdf[cell] : 0;
+        double low = has_mass ? fmax(high - exp(b->log_probs[i]), 0) : high;
+        spread_pit(s->totals[t].pit, low, high, weight);
+        for (size_t sum = 0; side == 0 && sum < MDN_N_SUMS; sum++)
+            s->totals[t].sums[sum] += weight * b->terms[sum][cell];
     }
-    return MDN_OK;
 }
 
-static mdn_status add_marginal_nll(mdn_scores *s, size_t target)
+static void add_block(mdn_scores *s, const mdn_score_block *b, const mdn_outcomes *outcomes)
 {
-    for (size_t i = 0; i < s->n_rows; i++)
-        s->first[i] = s->y[i * s->n_targets + target];
-    MDN_TRY(mdn_distribution_marginal(s->answer, &target, 1, s->marginal));
-    MDN_TRY(mdn_distribution_log_prob(s->marginal, s->first, s->n_rows, s->second, s->n_rows));
-    for (size_t i = 0; i < s->n_rows; i++)
-        if (s->weights[i] > 0)
-            s->totals[target].sums[MDN_SUM_NLL] -= s->weights[i] * s->second[i];
-    return MDN_OK;
-}
-
-static mdn_status add_errors(mdn_scores *s)
-{
-    size_t n_cells = s->n_rows * s->n_targets;
-    MDN_TRY(mdn_distribution_mean(s->answer, s->first, n_cells));
-    for (size_t i = 0; i < n_cells; i++) {
-        s->first[i] = fabs(s->first[i] - s->y[i]);
-        s->second[i] = s->first[i] * s->first[i];
+    for (size_t i = 0; i < b->n_rows; i++) {
+        double weight =
+            mdn_tally_row(&s->tally, outcomes, b->first_row + i, mdn_is_answered(b->answer, i));
+        if (weight > 0)
+            add_row(s, b, outcomes, i, weight);
     }
-    add_cells(s, MDN_SUM_ABSOLUTE_ERROR, s->first);
-    add_cells(s, MDN_SUM_SQUARED_ERROR, s->second);
-    MDN_TRY(mdn_distribution_crps(s->answer, s->y, n_cells, s->first, n_cells));
-    add_cells(s, MDN_SUM_CRPS, s->first);
-    return MDN_OK;
-}
-
-static mdn_status add_interval(mdn_scores *s, size_t level)
-{
-    double *lower = s->first, *upper = s->second;
-    size_t n_cells = s->n_rows * s->n_targets;
-    mdn_status status = mdn_distribution_interval(s->answer, levels[level], lower, upper, n_cells);
-    s->lacks_level[level] |= status == MDN_ERR_UNSUPPORTED;
-    if (status != MDN_OK && status != MDN_ERR_UNSUPPORTED)
-        return status;
-    for (size_t i = 0; i < n_cells; i++) {
-        bool covers = lower[i] <= s->y[i] && s->y[i] <= upper[i];
-        s->second[i] = status == MDN_OK ? upper[i] - lower[i] : NAN;
-        s->first[i] = status == MDN_OK ? (double)covers : NAN;
-    }
-    add_cells(s, MDN_SUM_COVERAGE + level, s->first);
-    add_cells(s, MDN_SUM_WIDTH + level, s->second);
-    return MDN_OK;
-}
-
-static mdn_status add_block(mdn_scores *s, const mdn_binding *binding, const mdn_outcomes *outcomes,
-                            size_t first_row)
-{
-    s->n_rows = mdn_min(s->max_rows, binding->data->n_rows - first_row);
-    MDN_TRY(mdn_predict_rows(s->model, binding, first_row, s->n_rows, s->answer));
-    gather(s, outcomes, first_row);
-    double *log_probs = s->first;
-    MDN_TRY(find_log_probs(s, outcomes, first_row, log_probs));
-    MDN_TRY(add_pit(s, outcomes, first_row, log_probs));
-    add_nll(s, outcomes, first_row, log_probs);
-    for (size_t t = 0; s->marginal && t < s->n_targets; t++)
-        MDN_TRY(add_marginal_nll(s, t));
+    s->tally.n_unseen += mdn_distribution_n_unseen(b->answer);
     for (size_t level = 0; level < MDN_N_LEVELS; level++)
-        MDN_TRY(add_interval(s, level));
-    return add_errors(s);
+        s->lacks_level[level] |= b->lacks_level[level];
+}
+
+static mdn_status answer(const scoring *work, mdn_score_block *block)
+{
+    return mdn_score_block_answer(block, work->scores->model, work->binding, work->outcomes);
+}
+
+static void run_task(void *context, size_t task, size_t thread)
+{
+    (void)thread;
+    const scoring *work = context;
+    if (task > 0)
+        work->to_answer[task - 1].status = answer(work, &work->to_answer[task - 1]);
+    for (size_t i = 0; task == 0 && i < work->n_to_add; i++)
+        add_block(work->scores, &work->to_add[i], work->outcomes);
+}
+
+static mdn_status add_rows(mdn_scores *s, const mdn_binding *binding, const mdn_outcomes *outcomes)
+{
+    const size_t n_rows = binding->data->n_rows, max_rows = s->blocks->max_rows;
+    const size_t n_blocks = mdn_divide_up(n_rows, max_rows);
+    const size_t in_round = s->n_threads > 1 ? s->n_threads * BLOCKS_FOR_THREAD : 1;
+    MDN_TRY(make_blocks(s, mdn_min(n_blocks, 2 * in_round)));
+
+    scoring work = {s, binding, outcomes, s->blocks, s->blocks + in_round, 0};
+    mdn_team *team = mdn_team_start(mdn_min(s->n_threads, n_blocks));
+    mdn_status status = MDN_OK;
+    for (size_t row = 0; status == MDN_OK && (row < n_rows || work.n_to_add > 0);) {
+        size_t n = 0;
+        for (; n < in_round && row < n_rows; n++, row += max_rows) {
+            work.to_answer[n].first_row = row;
+            work.to_answer[n].n_rows = mdn_min(max_rows, n_rows - row);
+        }
+        mdn_team_run(team, 1 + n, run_task, &work);
+        /* A failure is repeated here, so that its message is this thread's. */
+        for (size_t i = 0; status == MDN_OK && i < n; i++)
+            if (work.to_answer[i].status != MDN_OK)
+                status = answer(&work, &work.to_answer[i]);
+        work = (scoring){s, binding, outcomes, work.to_add, work.to_answer, n};
+    }
+    mdn_team_stop(team);
+    return status;
 }
 
 static mdn_status write_notices(mdn_scores *s)
@@ -244,7 +185,7 @@ static mdn_status write_notices(mdn_scores *s)
         if (s->lacks_level[level])
             MDN_TRY(mdn_strings_printf(list,
                                        "too few rows calibrated the model for %.0f%% intervals",
-                                       100 * levels[level]));
+                                       100 * mdn_score_levels[level]));
     return MDN_OK;
 }
 
@@ -260,9 +201,7 @@ mdn_status mdn_scores_add(mdn_scores *scores, const mdn_dataset *data)
     scores->lacks_weights |= encoder->weight.name && !outcomes.weights;
     scores->lacks_events |= encoder->event.name && !outcomes.events;
 
-    mdn_status status = MDN_OK;
-    for (size_t row = 0; status == MDN_OK && row < data->n_rows; row += scores->max_rows)
-        status = add_block(scores, &binding, &outcomes, row);
+    mdn_status status = add_rows(scores, &binding, &outcomes);
     mdn_binding_clear(&binding);
     return status == MDN_OK ? write_notices(scores) : status;
 }

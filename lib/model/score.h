@@ -3,19 +3,10 @@
 #define MDN_MODEL_SCORE_H
 
 #include "mdn/scores.h"
-#include "model/model.h"
+#include "model/score_block.h"
 #include "model/tally.h"
 
-enum {
-    MDN_SUM_NLL,
-    MDN_SUM_SQUARED_ERROR,
-    MDN_SUM_ABSOLUTE_ERROR,
-    MDN_SUM_CRPS,
-    MDN_SUM_COVERAGE,
-    MDN_SUM_WIDTH = MDN_SUM_COVERAGE + 3,
-    MDN_N_SUMS = MDN_SUM_WIDTH + 3
-};
-enum { MDN_N_LEVELS = MDN_SUM_WIDTH - MDN_SUM_COVERAGE, MDN_N_PIT_BINS = 100 };
+enum { MDN_N_PIT_BINS = 100 };
 
 /* Weighted sums for one target. */
 typedef struct mdn_target_totals {
@@ -36,11 +27,9 @@ struct mdn_scores {
     double joint_nll;
     mdn_target_totals *totals;
 
-    /* One block of rows. */
-    size_t max_rows, n_rows;
-    mdn_distribution *answer, *marginal; /* The second is for several targets. */
-    double *y, *first, *second;          /* [n][T]: the targets, and room for two answers. */
-    double *weights;                     /* 0 for a row that is left out, or is done with. */
+    size_t n_threads;
+    size_t n_blocks; /* Made so far. */
+    mdn_score_block blocks[];
 };
 
 #endif
