@@ -29,6 +29,7 @@ struct mdn_team {
     _Alignas(MDN_CACHE_LINE) atomic_size_t n_sleepers;
     pthread_mutex_t lock;
     pthread_cond_t changed;
+    cpu_set_t allowed;
     size_t n_helpers;
     helper helpers[];
 };
@@ -106,11 +107,29 @@ static void take_tasks(mdn_team *team, size_t thread)
 static void *help(void *argument)
 {
     const helper *self = argument;
+    sched_setaffinity(0, sizeof self->team->allowed, &self->team->allowed);
     while (!self->team->stopping) {
         wait_until(self->team, has_news);
         take_tasks(self->team, self->index);
     }
     return NULL;
+}
+
+/*
+ * Linux may queue a new thread behind its creator for a whole time slice while another core idles.
+ * So a helper starts on any other core, and then allows itself all of them again.
+ */
+static bool start_helper(helper *next)
+{
+    cpu_set_t others = next->team->allowed;
+    CPU_CLR(sched_getcpu(), &others);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    if (CPU_COUNT(&others) > 0)
+        pthread_attr_setaffinity_np(&attributes, sizeof others, &others);
+    const bool started = pthread_create(&next->thread, &attributes, help, next) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
 }
 
 mdn_team *mdn_team_start(size_t n_threads)
@@ -122,6 +141,7 @@ mdn_team *mdn_team_start(size_t n_threads)
         return NULL;
     pthread_mutex_init(&team->lock, NULL);
     pthread_cond_init(&team->changed, NULL);
+    sched_getaffinity(0, sizeof team->allowed, &team->allowed);
 
     /* Helpers inherit a full mask, so the host's signals go to the host's threads. */
     sigset_t all, before;
@@ -130,7 +150,7 @@ mdn_team *mdn_team_start(size_t n_threads)
     for (; team->n_helpers < n_threads - 1; team->n_helpers++) {
         helper *next = &team->helpers[team->n_helpers];
         *next = (helper){.team = team, .index = team->n_helpers + 1};
-        if (pthread_create(&next->thread, NULL, help, next) != 0)
+        if (!start_helper(next))
             break;
     }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
