@@ -29,7 +29,6 @@ struct mdn_team {
     _Alignas(MDN_CACHE_LINE) atomic_size_t n_sleepers;
     pthread_mutex_t lock;
     pthread_cond_t changed;
-    cpu_set_t allowed;
     size_t n_helpers;
     helper helpers[];
 };
@@ -107,7 +106,6 @@ static void take_tasks(mdn_team *team, size_t thread)
 static void *help(void *argument)
 {
     const helper *self = argument;
-    sched_setaffinity(0, sizeof self->team->allowed, &self->team->allowed);
     while (!self->team->stopping) {
         wait_until(self->team, has_news);
         take_tasks(self->team, self->index);
@@ -116,20 +114,17 @@ static void *help(void *argument)
 }
 
 /*
- * Linux may queue a new thread behind its creator for a whole time slice while another core idles.
- * So a helper starts on any other core, and then allows itself all of them again.
+ * Linux may queue a thread that starts or wakes behind the one that caused it, for a whole time
+ * slice, while another core idles. So helpers keep off the caller's core if there are enough
+ * others.
  */
-static bool start_helper(helper *next)
+static void avoid_this_core(size_t n_threads, pthread_attr_t *attributes)
 {
-    cpu_set_t others = next->team->allowed;
-    CPU_CLR(sched_getcpu(), &others);
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    if (CPU_COUNT(&others) > 0)
-        pthread_attr_setaffinity_np(&attributes, sizeof others, &others);
-    const bool started = pthread_create(&next->thread, &attributes, help, next) == 0;
-    pthread_attr_destroy(&attributes);
-    return started;
+    cpu_set_t cores;
+    if (sched_getaffinity(0, sizeof cores, &cores) != 0 || (size_t)CPU_COUNT(&cores) < n_threads)
+        return;
+    CPU_CLR(sched_getcpu(), &cores);
+    pthread_attr_setaffinity_np(attributes, sizeof cores, &cores);
 }
 
 mdn_team *mdn_team_start(size_t n_threads)
@@ -141,7 +136,9 @@ mdn_team *mdn_team_start(size_t n_threads)
         return NULL;
     pthread_mutex_init(&team->lock, NULL);
     pthread_cond_init(&team->changed, NULL);
-    sched_getaffinity(0, sizeof team->allowed, &team->allowed);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    avoid_this_core(n_threads, &attributes);
 
     /* Helpers inherit a full mask, so the host's signals go to the host's threads. */
     sigset_t all, before;
@@ -150,10 +147,11 @@ mdn_team *mdn_team_start(size_t n_threads)
     for (; team->n_helpers < n_threads - 1; team->n_helpers++) {
         helper *next = &team->helpers[team->n_helpers];
         *next = (helper){.team = team, .index = team->n_helpers + 1};
-        if (!start_helper(next))
+        if (pthread_create(&next->thread, &attributes, help, next) != 0)
             break;
     }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_attr_destroy(&attributes);
     return team;
 }
 
