@@ -81,7 +81,7 @@ MDN_API mdn_status mdn_model_pool(const mdn_model *const *models, const double *
                                   size_t n_models, mdn_model **out);
 
 /**
- * The parameters of all members as one vector: each member's trained tensors in the order of
+ * The parameters of all members as one vector: each member's tensors in the order of
  * docs/file-format.md, weights as [out, in]. Setting them drops the calibration.
  */
 MDN_API size_t mdn_model_n_params(const mdn_model *model);

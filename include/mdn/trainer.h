@@ -61,7 +61,7 @@ MDN_API mdn_status mdn_trainer_run(mdn_trainer *trainer, mdn_callback callback, 
 /**
  * Writes the mean loss of the given training rows and its gradient, without dropout, in the order
  * of mdn_model_get_params(). Rows are counted from 0 among those that it trains on, which have
- * their targets, a weight above 0 and an answer.
+ * their targets, a weight above 0 and an answer. The ramps, which are not trained, get zeros.
  */
 MDN_API mdn_status mdn_trainer_gradient(mdn_trainer *trainer, const size_t *rows, size_t n_rows,
                                         double *loss, float *gradient, size_t capacity);

@@ -1,6 +1,7 @@
 #include "mlp/network.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "base/memory.h"
 
@@ -67,7 +68,6 @@ static void layer_tensor(const mdn_layer *layer, float *floats, size_t index, md
     mdn_view stored = mdn_view_of(first, is_bias ? 1 : layer->n_in, layer->n_out, layer->stride);
     tensor->view = is_bias ? stored : mdn_view_transposed(stored);
     tensor->rank = is_bias ? 1 : 2;
-    tensor->trained = true;
 }
 
 bool mdn_network_tensor(const mdn_network *network, float *floats, size_t index, mdn_tensor *tensor)
@@ -91,7 +91,6 @@ bool mdn_network_tensor(const mdn_network *network, float *floats, size_t index,
     float *first = at(is_waves || floats == network->params ? floats : NULL, offset);
     tensor->view = mdn_view_of(first, network->n_continuous, n_each, n_each);
     tensor->rank = 2;
-    tensor->trained = is_waves;
     return true;
 }
 
@@ -99,7 +98,7 @@ size_t mdn_network_n_params(const mdn_network *network)
 {
     size_t count = 0;
     mdn_tensor tensor;
-    for (size_t i = 0; mdn_network_tensor(network, NULL, i, &tensor) && tensor.trained; i++)
+    for (size_t i = 0; mdn_network_tensor(network, NULL, i, &tensor); i++)
         count += tensor.view.n_rows * tensor.view.n_columns;
     return count;
 }
@@ -107,18 +106,22 @@ size_t mdn_network_n_params(const mdn_network *network)
 void mdn_network_export(const mdn_network *network, const float *floats, float *params)
 {
     mdn_tensor tensor;
-    for (size_t i = 0; mdn_network_tensor(network, (float *)floats, i, &tensor) && tensor.trained;
-         i++) {
-        mdn_view_read(tensor.view, params);
-        params += tensor.view.n_rows * tensor.view.n_columns;
+    for (size_t i = 0; mdn_network_tensor(network, (float *)floats, i, &tensor); i++) {
+        const size_t count = tensor.view.n_rows * tensor.view.n_columns;
+        if (tensor.view.data)
+            mdn_view_read(tensor.view, params);
+        else
+            memset(params, 0, count * sizeof *params);
+        params += count;
     }
 }
 
 void mdn_network_import(const mdn_network *network, const float *params, float *floats)
 {
     mdn_tensor tensor;
-    for (size_t i = 0; mdn_network_tensor(network, floats, i, &tensor) && tensor.trained; i++) {
-        mdn_view_write(tensor.view, params);
+    for (size_t i = 0; mdn_network_tensor(network, floats, i, &tensor); i++) {
+        if (tensor.view.data)
+            mdn_view_write(tensor.view, params);
         params += tensor.view.n_rows * tensor.view.n_columns;
     }
 }

@@ -50,7 +50,6 @@ mdn_status mdn_network_allocate(mdn_network *network);
 typedef struct mdn_tensor {
     char name[32];
     size_t rank; /* 1 for a vector, whose view has one row. */
-    bool trained;
     mdn_view view;
 } mdn_tensor;
 
@@ -61,7 +60,8 @@ typedef struct mdn_tensor {
 bool mdn_network_tensor(const mdn_network *network, float *floats, size_t index,
                         mdn_tensor *tensor);
 
-/* The trained tensors end to end, without padding: the vector that users see. */
+/* The tensors end to end, without padding: the vector that users see. A gradient has zeros for the
+ * ramps. */
 size_t mdn_network_n_params(const mdn_network *network);
 void mdn_network_export(const mdn_network *network, const float *floats, float *params);
 void mdn_network_import(const mdn_network *network, const float *params, float *floats);

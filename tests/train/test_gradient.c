@@ -62,10 +62,10 @@ TEST(twenty_steps_agree_with_pytorch)
     json_decref(cases);
 }
 
-static void check_differences(size_t n_targets, const char *settings)
+static void check_differences(size_t n_targets, size_t n_ramps, const char *settings)
 {
-    enum { ROWS = 300 };
-    mdn_dataset *data = drawn_table(ROWS, 3, n_targets, draw_line, 1);
+    enum { ROWS = 300, INPUTS = 3 };
+    mdn_dataset *data = drawn_table(ROWS, INPUTS, n_targets, draw_line, 1);
     stepper s = stepper_of(data, NULL, settings);
     size_t rows[ROWS], n = mdn_model_n_params(s.model);
     for (size_t i = 0; i < ROWS; i++)
@@ -77,7 +77,10 @@ static void check_differences(size_t n_targets, const char *settings)
 
     /* A float loss is good to 1e-7, and the central difference to about h^2. */
     const float h = 0x1p-8F;
-    for (size_t i = 0; i < n; i++) {
+    const size_t n_trained = n - n_ramps * 2 * INPUTS;
+    for (size_t i = n_trained; i < n; i++)
+        assert_near(gradient[i], 0, 0);
+    for (size_t i = 0; i < n_trained; i++) {
         const float middle = params[i];
         for (size_t side = 0; side < 2; side++) {
             params[i] = side ? middle + h : middle - h;
@@ -94,10 +97,11 @@ static void check_differences(size_t n_targets, const char *settings)
 
 TEST(gradients_match_finite_differences)
 {
-    check_differences(1, "hidden=none components=2 waves=2 ramps=0");
-    check_differences(1, "hidden=17,5 components=3 activation=silu waves=7 ramps=3");
-    check_differences(3, "hidden=6,6,6 components=2 activation=tanh waves=0 ramps=4 "
-                         "covariance=full scale_function=exp");
+    check_differences(1, 0, "hidden=none components=2 waves=2 ramps=0");
+    check_differences(1, 3, "hidden=17,5 components=3 activation=silu waves=7 ramps=3");
+    check_differences(3, 4,
+                      "hidden=6,6,6 components=2 activation=tanh waves=0 ramps=4 "
+                      "covariance=full scale_function=exp");
 }
 
 static stepper weighted_stepper(const double *weights)
