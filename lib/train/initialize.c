@@ -26,6 +26,18 @@ static void initialize_layers(const mdn_member *member, mdn_random *random)
     }
 }
 
+/* Components that start alike can settle on one mode. Of two, none is left to find the other. */
+static void part_two_components(const mdn_member *member)
+{
+    const mdn_shape shape = member->head.shape;
+    if (shape.n_components != 2 || member->recipe->preset == MDN_PRESET_CLASSIC)
+        return;
+    const mdn_layer *output = mdn_network_output(&member->network);
+    float *biases = member->network.params + output->offset + output->n_in * output->stride;
+    for (size_t k = 0; k < 2; k++)
+        biases[mdn_shape_mean(shape, k, 0)] = k ? 1 : -1;
+}
+
 static void initialize_waves(const mdn_member *member, mdn_random *random)
 {
     const mdn_network *network = &member->network;
@@ -90,6 +102,7 @@ mdn_status mdn_initialize(mdn_model *model, size_t index, const mdn_examples *ex
     const mdn_member *member = &model->members[index];
     mdn_random random = mdn_stream(member->recipe->seed, index, MDN_FOR_WEIGHTS, 0);
     initialize_layers(member, &random);
+    part_two_components(member);
     initialize_waves(member, &random);
     if (member->network.n_ramps == 0)
         return MDN_OK;

@@ -58,6 +58,26 @@ TEST(both_modes_survive)
     mdn_dataset_free(fresh);
 }
 
+static double draw_uneven_pair(const double *x, mdn_random *random)
+{
+    return (mdn_random_uniform(random) < 0.2 ? 0 : 10) + x[0] + 0.1 * mdn_random_normal(random);
+}
+
+/* The best NLL is -0.383; a wide component over the lighter mode scores about 0.4. */
+TEST(two_components_find_two_uneven_modes)
+{
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        char settings[100];
+        snprintf(settings, sizeof settings,
+                 "components=2 members=1 hidden=16 epochs=30 batch_size=64 seed=%d", (int)seed);
+        mdn_dataset *data = drawn_table(2000, 2, 1, draw_uneven_pair, seed);
+        mdn_model *model = fitted(data, settings);
+        assert_at_most(score_of(model, data, "nll"), -0.25);
+        mdn_model_free(model);
+        mdn_dataset_free(data);
+    }
+}
+
 /* Two targets: e, and e plus `spread` times another normal draw. */
 static mdn_dataset *twins(size_t n_rows, double spread, uint64_t seed)
 {
@@ -151,6 +171,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_small_table_of_noise_does_not_collapse),
         cmocka_unit_test(both_modes_survive),
+        cmocka_unit_test(two_components_find_two_uneven_modes),
         cmocka_unit_test(a_singular_covariance_fits),
         cmocka_unit_test(a_full_covariance_does_not_swallow_a_mode),
         cmocka_unit_test(rounded_targets_get_no_spikes),
