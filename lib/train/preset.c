@@ -99,8 +99,7 @@ static void suggest_training(mdn_options *options, const variant *v, size_t n_ro
     MDN_SUGGEST(options, batch_size, is_small ? 64 : n_rows < HUGE_TABLE ? 256 : 1024);
     const double epochs =
         is_small ? fmin(1000, 100000 / n) : (n_rows < LARGE_TABLE ? 10000 : 6000) / sqrt(n);
-    MDN_SUGGEST(options, epochs,
-                (size_t)ceil(options->preset == MDN_PRESET_BEST ? 2 * epochs : epochs));
+    MDN_SUGGEST(options, epochs, (size_t)ceil(epochs));
     MDN_SUGGEST(options, patience, 0); /* The last of the schedule often brings the best epoch. */
 }
 
