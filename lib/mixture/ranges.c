@@ -6,8 +6,8 @@
 /* Starting and joining a thread takes about 40 microseconds. */
 static const double least_ns_for_a_thread = 100e3;
 
-/* Short enough that threads end together, long enough that claiming a range costs nothing. */
-static const double range_ns = 25e3;
+/* Enough that threads end together, and so few that each range is a long run for the prefetcher. */
+enum { RANGES_FOR_THREAD = 16 };
 
 typedef struct split {
     size_t n_items, length;
@@ -30,8 +30,9 @@ void mdn_for_ranges(size_t n_threads, size_t n_items, size_t granule, double ite
     if (deserved < n_threads)
         n_threads = (size_t)deserved;
     if (n_threads > 1) {
-        split work = {n_items, mdn_round_up((size_t)(range_ns / item_ns) + 1, granule), task,
-                      context};
+        split work = {n_items,
+                      mdn_round_up(mdn_divide_up(n_items, n_threads * RANGES_FOR_THREAD), granule),
+                      task, context};
         mdn_parallel(n_threads, mdn_divide_up(n_items, work.length), run_range, &work);
     } else if (n_items > 0) {
         task(context, (mdn_range){0, n_items, 0});

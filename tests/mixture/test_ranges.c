@@ -36,7 +36,7 @@ TEST(small_work_stays_whole_and_large_work_is_shared)
     assert_int_equal(n_ranges_for(N_THREADS, 50), 1);
     assert_int_equal(n_ranges_for(1, 1e6), 1);
     assert_at_least(n_ranges_for(N_THREADS, 1e3), N_THREADS);
-    assert_int_equal(n_ranges_for(N_THREADS, 1e6), (N_ITEMS + GRANULE - 1) / GRANULE);
+    assert_between(n_ranges_for(N_THREADS, 1e6), 8 * N_THREADS, 16 * N_THREADS);
 }
 
 int main(void)
