@@ -17,8 +17,7 @@ static mdn_status start_trainers(mdn_setup *setup, const mdn_dataset *validation
     for (size_t i = 0; i < model->n_members; i++) {
         MDN_TRY(mdn_optimizer_create(model, i, NULL, &trainers[i].optimizer));
         MDN_TRY(mdn_trainer_init(&trainers[i], trainers[i].optimizer,
-                                 validation ? own : mdn_setup_fold(setup, i),
-                                 mdn_max(1, n_threads / model->n_members)));
+                                 validation ? own : mdn_setup_fold(setup, i), n_threads));
     }
     return MDN_OK;
 }
